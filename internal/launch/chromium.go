@@ -1,0 +1,117 @@
+package launch
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+func startChromium(ctx context.Context, o Options) (<-chan error, error) {
+	packed, err := pack(o.ExtensionDir)
+	if err != nil {
+		return nil, err
+	}
+	// Sites lose their workers too, and register them again. Their stored data is kept elsewhere.
+	err = dropStaleCaches(o.ProfileDir, packed, "Default/Service Worker/Database", "Default/Service Worker/ScriptCache")
+	if err != nil {
+		return nil, err
+	}
+	if err := writeChromiumPrefs(o); err != nil {
+		return nil, fmt.Errorf("write the profile's preferences: %w", err)
+	}
+
+	if o.Executable.Product == productChrome {
+		return startHeld(ctx, o) // Google's builds ignore --load-extension.
+	}
+	if strings.Contains(o.ExtensionDir, ",") {
+		return nil, fmt.Errorf("the browser cannot load an extension from %s; use a folder without a comma", o.ExtensionDir)
+	}
+	argv := o.command(chromiumArgs(o, "--load-extension="+o.ExtensionDir)...)
+	return spawn(exec.Command(argv[0], argv[1:]...), o.ProfileDir)
+}
+
+func chromiumArgs(o Options, loading ...string) []string {
+	args := append(loading,
+		"--user-data-dir="+o.ProfileDir,
+		fmt.Sprintf("--window-size=%d,%d", windowWidth, windowHeight),
+		"--no-first-run",
+		"--no-default-browser-check",
+		"--disable-search-engine-choice-screen",
+		"--hide-crash-restore-bubble",
+		"--silent-debugger-extension-api",
+		"--disable-breakpad",
+		"--disable-component-update",
+		"--disable-default-apps",
+		"--disable-domain-reliability",
+		"--disable-sync",
+		"--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate",
+		// On Windows these stop the browser from handing over to a process that we did not record.
+		"--do-not-de-elevate",
+		"--edge-skip-compat-layer-relaunch",
+	)
+	if o.Throwaway {
+		// Safe Browsing's updates count as background networking.
+		args = append(args, "--disable-background-networking", "--disable-quic", "--password-store=basic", "--use-mock-keychain")
+	}
+	if o.Headless {
+		args = append(args, "--headless=new")
+	}
+	if o.Headless || o.Executable.Product == productChrome {
+		// Headless mode and the debugging pipe would each set navigator.webdriver.
+		args = append(args, "--disable-blink-features=AutomationControlled")
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // Chromium refuses to start as root with it.
+	}
+	return append(args, firstPage)
+}
+
+// writeChromiumPrefs sets our preferences and keeps the user's.
+func writeChromiumPrefs(o Options) error {
+	path := filepath.Join(o.ProfileDir, "Default", "Preferences")
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	var prefs map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if decoder.Decode(&prefs) != nil || prefs == nil {
+		prefs = map[string]any{} // Chromium, too, starts over from a missing or damaged file.
+	}
+
+	setNested(prefs, "extensions.ui.developer_mode", true) // Else runtime.reload() disables the extension.
+	setNested(prefs, "profile.exit_type", "Normal")
+	setNested(prefs, "search.suggest_enabled", false)
+	setNested(prefs, "signin.allowed_on_next_startup", false)
+	if o.Throwaway {
+		setNested(prefs, "safebrowsing.enabled", false)
+		setNested(prefs, "credentials_enable_service", false)
+	}
+
+	if data, err = json.Marshal(prefs); err != nil {
+		return err
+	}
+	return writeProfileFile(path, data)
+}
+
+func setNested(object map[string]any, dottedKey string, value any) {
+	key, rest, nested := strings.Cut(dottedKey, ".")
+	if !nested {
+		object[key] = value
+		return
+	}
+	child, ok := object[key].(map[string]any)
+	if !ok {
+		child = map[string]any{}
+		object[key] = child
+	}
+	setNested(child, rest, value)
+}

@@ -1,0 +1,30 @@
+//go:build unix
+
+package launch
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"syscall"
+)
+
+func detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true}
+}
+
+// quitters are the tree's topmost processes. A browser has to end its own children, or it loses what
+// they have not saved. Under a wrapper, the browser's turn comes when the wrapper is gone.
+func quitters(tree []process) []process {
+	return slices.DeleteFunc(slices.Clone(tree), func(p process) bool { return p.hasParentIn(tree) })
+}
+
+func askToQuit(p process) {
+	_ = syscall.Kill(p.pid, syscall.SIGTERM) // A survivor is killed later.
+}
+
+// passDebuggingPipe gives Chromium its ends of the pipe, which it expects as descriptors 3 and 4.
+func passDebuggingPipe(cmd *exec.Cmd, commands, replies *os.File) error {
+	cmd.ExtraFiles = []*os.File{commands, replies}
+	return nil
+}
