@@ -1,0 +1,64 @@
+// Recovery codes, authenticator set-up keys and seed phrases: short groups that only their heading gives away.
+
+import { containing } from "../words/phrases";
+import { Context, type Surroundings } from "./context";
+import { AUTHENTICATOR } from "./context-words";
+import { RECOVERY_CODE, SEED_PHRASE } from "./name-words";
+import { looksRandom } from "./random";
+import { matches, type Span, spanAt } from "./spans";
+
+const RECOVERY = containing(RECOVERY_CODE);
+const SETUP = containing(AUTHENTICATOR);
+const SEED = containing(SEED_PHRASE);
+
+/** `1a2b3-4c5d6`, `1234 5678`, `abcd efgh 2345`, `a1b2c3d4e5`. */
+const CODE =
+  /(?<![\w@/#.+-])(?:[A-Za-z\d]{3,8}(?:-[A-Za-z\d]{3,8}){1,7}|\d{4,5}(?: \d{4,5}){1,15}|[a-z\d]{4}(?: [a-z\d]{4}){1,2}$|[A-Za-z\d]{8,24})(?![\w@/-]|\.\w)/gm;
+const YEARS_OR_PHONE = /^(?:(?:19|20)\d\d[ -](?:19|20)\d\d|(?:\d{3}-)?\d{3}-\d{4}|\d{5}-\d{4})$/;
+
+/** 16 base32 characters or more, in one piece or in groups of four. */
+const SETUP_KEY =
+  /(?<![\w-])(?:[A-Z2-7]{4}(?:[ -]?[A-Z2-7]{4}){3,15}(?: ?[A-Z2-7]{2})?|[a-z2-7]{4}(?:[ -]?[a-z2-7]{4}){3,15})(?![\w-])/g;
+
+const SEED_WORDS =
+  /(?<=^\s{0,8}|[:：]\s{1,8})(?:(?:\d\d?[.)]? ?)?[a-z]{3,8}\s{1,4}){11,23}(?:\d\d?[.)]? ?)?[a-z]{3,8}(?=\s{0,8}$)/g;
+
+export function findCodes(text: string, surroundings: Surroundings): Span[] {
+  const spans: Span[] = [];
+  const around = (start: number, value: string) => new Context(text, start, start + value.length, surroundings);
+
+  for (const { 0: value, index } of matches(text, SETUP_KEY)) {
+    if (!looksRandom(value.replace(/[ -]/g, "")) || /^[\d -]+$/.test(value)) continue;
+    const context = around(index, value);
+    if (!context.isLabelledPublic && (context.says(SETUP) || context.mentionedKind)) {
+      spans.push(spanAt(index, value, "key"));
+    }
+  }
+
+  // The heading of a list may be further away than a context reaches, so each code vouches for the next.
+  let listEnd = Number.NEGATIVE_INFINITY;
+  for (const { 0: value, index } of matches(text, CODE)) {
+    const continuesList = index - listEnd < 12 && !/[A-Za-z]/.test(text.slice(listEnd, index));
+    if (!isCodeShaped(value, text)) continue;
+    if (!continuesList) {
+      const context = around(index, value);
+      if (!context.says(RECOVERY) || context.isLabelledPublic) continue;
+    }
+    spans.push(spanAt(index, value, "code"));
+    listEnd = index + value.length;
+  }
+
+  for (const { 0: value, index } of matches(text, SEED_WORDS)) {
+    const isSentence = /\b(?:the|and|your|for|are)\b/.test(value);
+    if (!isSentence && around(index, value).says(SEED)) spans.push(spanAt(index, value, "key"));
+  }
+  return spans;
+}
+
+function isCodeShaped(value: string, text: string): boolean {
+  if (value.length < 8 || YEARS_OR_PHONE.test(value)) return false;
+  const isAlone = text.length <= value.length + 6;
+  // Now and then a generated code has no digit, or has its digits all at one end.
+  if (!/\d/.test(value)) return /^[a-f-]+$/.test(value) || looksRandom(value.replaceAll(" ", ""));
+  return isAlone || !/^(?:[A-Za-z][g-z][a-z]{2,}[ -]?\d{1,4}|\d{1,4}[ -]?[a-z][g-z][a-z]{2,})$/.test(value);
+}

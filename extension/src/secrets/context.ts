@@ -1,0 +1,119 @@
+// Reads the words around a candidate: first those of its own block, then the surroundings, nearest first.
+
+import { anyOf, containing, foldName } from "../words/phrases";
+import * as context from "./context-words";
+import * as names from "./name-words";
+import { secretKindOfName } from "./names";
+
+const BEFORE = 160;
+const AFTER = 80;
+const MAX_LINES = 24;
+const MAX_LINE = 400;
+/** A line of more words is a sentence, in which "order" or "name" does not label anything. */
+const MAX_LABEL_WORDS = 5;
+
+const SECRET_NAMES = [names.TOKEN, names.PASSWORD, names.KEY, context.KEY_MENTIONS];
+const MENTION = containing(...SECRET_NAMES);
+const TOKEN = containing(names.TOKEN, "tokens");
+const PASSWORD = containing(names.PASSWORD);
+const OTHER_KEY = new RegExp(anyOf(context.OTHER_KEYS, names.LOOKALIKES), "g");
+const PUBLIC_LABEL = new RegExp(`${anyOf(context.OTHER_KEYS, context.DIGESTS, context.IDENTIFIERS)}(?: is| \\d+)?$`);
+const PUBLIC_KEY = containing(context.OTHER_KEYS);
+const DIGEST = containing(context.DIGESTS);
+const REVEAL = containing(context.REVEALS);
+const LABEL_PART = new RegExp(anyOf(...SECRET_NAMES, names.CODE, names.CARD, context.LABEL_WORDS), "g");
+
+/** A block's surroundings, asked for and folded at most once. */
+export class Surroundings {
+  readonly #ask: () => string;
+  #text: string | undefined;
+  #lines: string[] | undefined;
+
+  constructor(ask: () => string) {
+    this.#ask = ask;
+  }
+
+  get text(): string {
+    this.#text ??= this.#ask();
+    return this.#text;
+  }
+
+  /** Folded lines, nearest first. */
+  get lines(): string[] {
+    this.#lines ??= this.text
+      .split("\n", MAX_LINES)
+      .map((line) => foldName(line.slice(0, MAX_LINE)))
+      .filter((line) => line !== "");
+    return this.#lines;
+  }
+}
+
+/** The words around one candidate. */
+export class Context {
+  readonly #before: string;
+  readonly #after: string;
+  readonly #surroundings: Surroundings;
+
+  constructor(text: string, start: number, end: number, surroundings: Surroundings) {
+    this.#before = foldName(text.slice(Math.max(0, start - BEFORE), start));
+    this.#after = foldName(text.slice(end, end + AFTER));
+    this.#surroundings = surroundings;
+  }
+
+  get #lines(): string[] {
+    return [this.#before, this.#after, ...this.#surroundings.lines].filter((line) => line !== "");
+  }
+
+  /** Whether any nearby words match. */
+  says(pattern: RegExp): boolean {
+    return this.#lines.some((line) => pattern.test(line));
+  }
+
+  /** Whether the nearest words call the candidate an id, an order number, a checksum or the like. */
+  get isLabelledPublic(): boolean {
+    if (this.#before !== "") return PUBLIC_LABEL.test(this.#before.slice(-40)) && !endsInSecretName(this.#before);
+    return isPublicLabel(this.#surroundings.lines[0] ?? "");
+  }
+
+  /** The kind, if the nearest words are a secret's name and nothing else, or say that one is being revealed. */
+  get directKind(): string | undefined {
+    if (this.isLabelledPublic) return undefined;
+    const nearest = this.#before || (this.#surroundings.lines[0] ?? "");
+    if (REVEAL.test(nearest) || REVEAL.test(this.#after)) return mentionedKind(nearest) ?? "token";
+    if (nearest.replace(LABEL_PART, "").trim() !== "") return undefined;
+    return secretKindOfName(nearest) ?? mentionedKind(nearest);
+  }
+
+  /** The kind that the nearest words with an opinion mention. */
+  get mentionedKind(): string | undefined {
+    if (this.isLabelledPublic) return undefined;
+    for (const line of this.#lines) {
+      const kind = mentionedKind(line);
+      if (kind && !isPublicLabel(line)) return kind;
+      if (REVEAL.test(line)) return "token";
+      if (PUBLIC_KEY.test(line) && line.split(" ").length <= MAX_LABEL_WORDS) return undefined;
+    }
+    return undefined;
+  }
+
+  get mentionsDigest(): boolean {
+    return this.says(DIGEST);
+  }
+}
+
+function isPublicLabel(line: string): boolean {
+  return line.split(" ").length <= MAX_LABEL_WORDS && PUBLIC_LABEL.test(line) && !endsInSecretName(line);
+}
+
+/** "Session ID" ends like an identifier and is a secret. */
+function endsInSecretName(line: string): boolean {
+  return line.endsWith(" id") && secretKindOfName(line.split(" ").slice(-2).join(" ")) !== undefined;
+}
+
+function mentionedKind(line: string): string | undefined {
+  if (!MENTION.test(line)) return undefined;
+  const words = line.replace(OTHER_KEY, "|");
+  if (TOKEN.test(words)) return "token";
+  if (PASSWORD.test(words)) return "password";
+  return MENTION.test(words) ? "key" : undefined;
+}

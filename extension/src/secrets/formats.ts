@@ -1,0 +1,83 @@
+// Secrets that say what they are by their prefix.
+
+import { matches, type Span, spanAt } from "./spans";
+
+/**
+ * Each pattern ends at the shortest valid length, and the match is then extended over the rest of the word.
+ * That survives longer versions of a format, and keeps unbounded counted loops away from the regex stack.
+ */
+const FORMATS: Record<string, Record<string, RegExp>> = {
+  token: {
+    GitHub: /gh[pousr]_[A-Za-z\d]{30}|github_pat_\w{30}/,
+    GitLab: /gl(?:pat|ptt|dt|rt|cbt|ft|imt|oas|soat|agent|ffct)-[\w-]{20}(?:[\w-]{0,300}\.\w{2}\.\w{9})?/,
+    Slack: /xox[abeoprs]-\d[A-Za-z\d-]{9}|xapp-\d-[A-Za-z\d-]{10}/,
+    Google: /ya29\.[\w.-]{20}|1\/\/0[\w-]{40}/,
+    npm: /npm_[A-Za-z\d]{30}/,
+    PyPI: /pypi-Ag[\w-]{40}/,
+    RubyGems: /rubygems_[a-f\d]{40}/,
+    "Hugging Face": /hf_[A-Za-z\d]{30}|api_org_[A-Za-z\d]{30}/,
+    Docker: /dckr_[op]at_[\w-]{20}/,
+    DigitalOcean: /do[opr]_v1_[a-f\d]{60}/,
+    Shopify: /shp(?:at|ca|pa|ss)_[a-fA-F\d]{32}/,
+    Atlassian: /AT[AC]TT3[\w=-]{40}(?:[\w-]{0,300}=)?/,
+    Vault: /hv[sbr]\.[\w-]{24}/,
+    Databricks: /dapi[a-f\d]{32}/,
+    Grafana: /glsa_\w{32}|glc_eyJ[A-Za-z\d+/]{30,400}={0,2}/,
+    Sentry: /sntry[su]_[A-Za-z\d+/=_]{40,400}/,
+    Notion: /ntn_[A-Za-z\d]{40}|secret_[A-Za-z\d]{43}/,
+    Netlify: /nfp_[A-Za-z\d]{36}/,
+    Supabase: /sbp_[a-f\d]{40}|sb_secret_[\w-]{20}/,
+    Square: /sq0(?:atp|csp)-[\w-]{22}/,
+    Figma: /figd_[\w-]{36}/,
+    Doppler: /dp\.(?:pt|st|sa|ct)\.[\w.-]{40}/,
+    Telegram: /(?:bot)?\d{8,10}:AA[\w-]{32}/,
+  },
+  key: {
+    AWS: /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}\b/,
+    Google: /AIza[\w-]{30}|GOCSPX-[\w-]{24}/,
+    Stripe: /[sr]k_(?:live|test|prod)_[A-Za-z\d]{16}|whsec_[A-Za-z\d+/]{24,100}={0,2}/,
+    OpenAI: /sk-(?:proj|svcacct|admin|or-v1)-[\w-]{20}|sk-[A-Za-z\d]{32}/,
+    Anthropic: /sk-ant-[\w-]{20}/,
+    Gitea: /gt[oa]_[a-z\d]{40}/,
+    SendGrid: /SG\.[\w-]{16,32}\.[\w-]{30}/,
+    Mailgun: /key-[a-f\d]{32}\b/,
+    Groq: /gsk_[A-Za-z\d]{40}/,
+    xAI: /xai-[A-Za-z\d]{60}/,
+    Perplexity: /pplx-[A-Za-z\d]{40}/,
+    Replicate: /r8_[A-Za-z\d]{36}/,
+    Linear: /lin_(?:api|oauth)_[A-Za-z\d]{36}/,
+    Postman: /PMAK-[a-f\d]{24}-[a-f\d]{30}/,
+    Tailscale: /tskey-[a-z]{3,8}-[A-Za-z\d]{6,20}-[A-Za-z\d]{20}/,
+    age: /AGE-SECRET-KEY-1[A-Z\d]{50}/,
+  },
+};
+
+const PREFIXED = Object.entries(FORMATS).map(([kind, formats]) => {
+  const sources = Object.values(formats).map((format) => format.source);
+  return { kind, pattern: new RegExp(`(?<![A-Za-z\\d])(?:${sources.join("|")})[\\w-]*`, "g") };
+});
+
+/** Takes the whole dotted word, so that a failed candidate is never scanned twice. */
+const DOTTED_JSON = /(?<![A-Za-z\d])eyJ[\w.-]*/g;
+/** Three parts when signed and five when encrypted. Two are enough, since displays cut long values short. */
+const JWT = /^[\w-]+\.[\w-]*(?:\.[\w-]*){0,3}(?<!\.)/;
+const MIN_JWT = 30;
+const MIN_LENGTH = 15;
+
+/** Documentation writes `ghp_xxxxxxxx…`, and dashboards show a prefix and a mask. */
+const FILLER = /[xX]{12}|0{16}|your[_-]/i;
+
+export function findFormats(text: string): Span[] {
+  const spans: Span[] = [];
+  if (text.length < MIN_LENGTH) return spans;
+  for (const { kind, pattern } of PREFIXED) {
+    for (const match of matches(text, pattern)) {
+      if (!FILLER.test(match[0].slice(0, 32))) spans.push(spanAt(match.index, match[0], kind));
+    }
+  }
+  for (const match of matches(text, DOTTED_JSON)) {
+    const jwt = JWT.exec(match[0])?.[0] ?? "";
+    if (jwt.length >= MIN_JWT && jwt.includes(".")) spans.push(spanAt(match.index, jwt, "jwt"));
+  }
+  return spans;
+}

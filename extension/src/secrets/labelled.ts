@@ -1,0 +1,54 @@
+// Strings with no telling format, which are secret because of what the words around them say.
+
+import { Context, type Surroundings } from "./context";
+import { isSecretValue, trimEnd } from "./pairs";
+import { isDigest, isUuid, looksRandom } from "./random";
+import { matches, type Span, spanAt } from "./spans";
+
+const MIN_RANDOM = 16;
+/** A word of 16 characters or more. `=` may only pad it, so that `name=value` is two words. */
+const LONG_WORD = /(?<![\w+/.~-])[\w+/.~-]{16}[\w+/.~-]*={0,2}/g;
+/** SSH public keys, Stripe's publishable keys, subresource integrity, DOIs and file names. */
+const PUBLIC_VALUE = /^(?:AAAA[BCE]\w[NV][zj]|pk_(?:live|test)_|age1|sha\d{3}-|10\.\d{4,9}\/)/;
+const FILE_OR_HOST = /\.(?:js|css|map|json|html?|png|jpe?g|gif|svg|webp|pdf|txt|zip|gz|exe|com|org|net|io)(?:\/|$)/;
+const PUBLIC_PREFIX = /(?:(?:sha-?\d{1,3}|md5):|base64,|[@#])$/i;
+
+/** Random-looking words that are called a key, token, secret or password. `text` has blanks for what is judged. */
+export function findLabelled(text: string, surroundings: Surroundings): Span[] {
+  const spans: Span[] = [];
+  for (const { 0: word, index } of matches(text, LONG_WORD)) {
+    const value = trimEnd(word, ".");
+    if (value.length < MIN_RANDOM || !looksRandom(value) || isPublic(text, index, value)) continue;
+    const kind = kindIn(new Context(text, index, index + value.length, surroundings), value);
+    if (kind) spans.push(spanAt(index, value, kind));
+  }
+  return spans;
+}
+
+function isPublic(text: string, start: number, value: string): boolean {
+  if (PUBLIC_VALUE.test(value) || FILE_OR_HOST.test(value)) return true;
+  const isPath = /(?:^|\/)[a-z]{3,20}\/[a-z]{3,20}\/|^\/[a-z]{3,20}\//.test(value.slice(0, 200));
+  return isPath || PUBLIC_PREFIX.test(text.slice(Math.max(0, start - 10), start));
+}
+
+function kindIn(context: Context, value: string): string | undefined {
+  // Commit messages mention tokens all the time, and any table of keys has a column of UUIDs.
+  const needsLabel = isUuid(value) || (isDigest(value) && context.mentionsDigest);
+  return context.directKind ?? (needsLabel ? undefined : context.mentionedKind);
+}
+
+const LONE_VALUE = /^(?:\d{3,8}|\d{3}[ -]\d{3}|(?=.*[A-Za-z])[!-~]{6,64})$/;
+
+/** A block that is one short value, such as a password in a table cell, directly under a secret's name. */
+export function findLoneValue(text: string, surroundings: Surroundings): Span[] {
+  const value = text.trim();
+  if (!LONE_VALUE.test(value)) return [];
+  const isNumber = !/[A-Za-z]/.test(value);
+  // Smaller numbers fill tables, and asking for the surroundings of each would be slow.
+  if (isNumber ? value.length < 6 : !isSecretValue(value, "password", false)) return [];
+  if (PUBLIC_VALUE.test(value) || FILE_OR_HOST.test(value) || PUBLIC_PREFIX.test(value.slice(0, 7))) return [];
+  const start = text.indexOf(value);
+  const kind = new Context(text, start, start + value.length, surroundings).directKind;
+  const fits = kind === "password" || kind === "code" || (!isNumber && looksRandom(value));
+  return kind && fits ? [spanAt(start, value, kind)] : [];
+}

@@ -1,0 +1,145 @@
+// What secrets are called in field names, labels, headers and JSON keys.
+
+import type { Lexicon, Phrases } from "../words/phrases";
+
+export const PASSWORD: Lexicon = {
+  en: `*password, passwords, passwordconfirm*, *passwd, pwd, pw, pass phrase, pass code, user pass, new pass, db pass,
+    smtp pass, admin pass, login pass, confirm pass, security answer, secret answer`,
+  de: "*passwort, passwortbestätigung, passwortwiederholung, *kennwort, kennwortbestätigung",
+  fr: "mot de passe, mdp, phrase secrète, phrase de passe",
+  es: "contraseña, clave de acceso",
+  pt: "senha, palavra-passe",
+  ja: "パスワード, パスフレーズ, パスコード",
+  ko: "비밀 번호, 패스워드, 암호",
+  zh: "密码, 密碼, 口令",
+};
+
+/** Codes that come in lists, to be kept for the day when the second factor is lost. */
+export const RECOVERY_CODE: Lexicon = {
+  en: `recovery code, recovery codes, backup code, backup codes, backup verification codes, scratch code,
+    scratch codes, scratch token, emergency codes, recovery key, recovery keys, one-time codes, single-use codes`,
+  de: "wiederherstellungscode*, wiederherstellungsschlüssel, backup-code, sicherungscode*, ersatzcode*, notfallcode*",
+  fr: "code de récupération, codes de récupération, code de secours, codes de secours, clé de récupération",
+  es: `código de recuperación, códigos de recuperación, código de respaldo, códigos de respaldo,
+    códigos de seguridad, clave de recuperación`,
+  pt: "código de recuperação, códigos de recuperação, código de backup, códigos de backup, códigos alternativos",
+  ja: "リカバリーコード, リカバリコード, バックアップ コード, 回復コード, 復旧コード, 回復キー",
+  ko: "복구 코드, 백업 코드, 복구 키",
+  zh: "恢复码, 恢复代码, 备用码, 备用验证码, 备份码, 恢复密钥, 復原碼, 恢復碼, 備用碼, 備份碼, 復原代碼",
+};
+
+export const CODE: Lexicon = {
+  en: `pin, otp, totp, one-time code, verification code, verify code, security code, authentication code, auth code,
+    authorization code, authenticator code, access code, sms code, login code, sign-in code, 2fa code, mfa code,
+    two-factor code, digit code, device code, reset code`,
+  de: "bestätigungscode, sicherheitscode, verifizierungscode, einmalcode, authentifizierungscode, geheimzahl",
+  fr: `code de vérification, code de sécurité, code à usage unique, code d'authentification, code secret,
+    code confidentiel, code d'accès`,
+  es: "código de verificación, código de seguridad, código de un solo uso, código de autenticación, código de acceso",
+  pt: "código de verificação, código de segurança, código de uso único, código de autenticação, código de acesso",
+  ja: "暗証番号, 確認コード, 認証コード, 認証番号, セキュリティ コード, ワンタイム コード",
+  ko: "인증 번호, 인증 코드, 보안 코드, 확인 코드, 일회용 코드",
+  zh: "验证码, 驗證碼, 安全码, 安全碼, 校验码, 动态码, 認證碼",
+};
+
+export const CARD: Lexicon = {
+  en: `card number, card no, card num, credit card number, cc number, cc num, cc no, cvv, cvc, cc csc, card csc,
+    card code, card security code, card verification`,
+  de: "*kartennummer, *prüfnummer, kartenprüfziffer",
+  fr: "numéro de carte, numéro de la carte, cryptogramme",
+  es: "número de tarjeta, número de la tarjeta",
+  pt: "número do cartão, número de cartão",
+  ja: "カード番号",
+  ko: "카드 번호",
+  zh: "卡号, 卡號",
+};
+
+export const SEED_PHRASE: Lexicon = {
+  en: "seed phrase, seed words, recovery phrase, secret phrase, backup phrase, mnemonic",
+  de: "wiederherstellungsphrase",
+  fr: "phrase de récupération",
+  es: "frase semilla, frase de recuperación",
+  pt: "frase semente, frase de recuperação",
+  ja: "シードフレーズ, リカバリーフレーズ",
+  ko: "시드 구문, 복구 구문",
+  zh: "助记词, 助記詞",
+};
+
+export const KEY: Lexicon = {
+  en: `*secret, *api key, api keys, secret key, private key, priv key, access key, account key, app key, auth key,
+    application key, client key, consumer key, license key, licence key, product key, master key, signing key,
+    encryption key, session key, subscription key, service key, admin key, setup key, shared key, stream key,
+    functions key, psk, credential, credentials`,
+  de: `geheimnis, api-schlüssel, geheimer schlüssel, privater schlüssel, geheimschlüssel, zugriffsschlüssel,
+    zugangsschlüssel, lizenzschlüssel, einrichtungsschlüssel`,
+  fr: "clé api, clé d'api, clé secrète, clé privée, clé d'accès, clé de licence, clé de configuration",
+  es: "secreto, clave api, clave de api, clave de la api, clave secreta, clave privada, llave privada, llave secreta",
+  pt: "segredo, chave api, chave de api, chave da api, chave secreta, chave privada, chave de acesso",
+  ja: "シークレット, api キー, 秘密鍵, 秘密キー, アクセスキー, プライベートキー, ライセンスキー, セットアップキー",
+  ko: "시크릿, api 키, 비밀 키, 개인 키, 액세스 키, 인증 키, 설정 키",
+  zh: "密钥, 密鑰, 金鑰, 私钥, 私鑰, 秘钥",
+};
+
+export const TOKEN: Lexicon = {
+  en: "*token, jwt, bearer, csrf, xsrf, *session id, *sessid, saml response, code verifier, client assertion",
+  de: "sitzungs-id",
+  fr: "jeton, identifiant de session",
+  es: "id de sesión",
+  pt: "id de sessão, id da sessão",
+  ja: "トークン, セッション id",
+  ko: "토큰, 세션 id",
+  zh: "令牌, 權杖, 会话 id",
+};
+
+/** Names that are secret only when they are the whole name: not "Boarding pass" or "Prior authorization". */
+export const WHOLE_NAMES: Record<string, Phrases> = {
+  password: "pass, user pass",
+  code: "2fa, mfa",
+  card: "csc, credit card",
+  token: "authorization, proxy authorization, x auth, cookie, set cookie",
+};
+
+/** Phrases that contain a secret's name and mean something else. */
+export const LOOKALIKES: Lexicon = {
+  en: `page token, next token, continuation token, pagination token, sync token, design token, unexpected token,
+    per token, secret santa, top secret, pin to, pin this, pin message, pin issue, pin comment, map pin,
+    loyalty card number, library card number, allow credentials`,
+  de: "an pin",
+  fr: "jeton de présence",
+  es: "amigo secreto",
+  pt: "amigo secreto",
+  ja: "シークレットモード",
+  ko: "암호화",
+  zh: "公开密钥, 公開金鑰, 密码学, 密碼學",
+};
+
+/** Words just before a secret's name that make it a switch, a link or a quantity: "Show password". */
+export const MODIFIERS: Lexicon = {
+  en: `show, hide, reveal, toggle, remember, forgot, forgotten, search, filter, find, max, min, num, has, is, use,
+    require, requires, enable, name of, name for, type of, number of`,
+  de: "name des, name für",
+  fr: "afficher, masquer, rechercher, nom du, nom de, type de",
+  es: "mostrar, ocultar, recordar, buscar, olvidaste, olvidé, nombre del, nombre de, tipo de",
+  pt: "exibir, lembrar, pesquisar, esqueceu, esqueci, nome do, nome da",
+  ja: "最大",
+  ko: "최대",
+  zh: "显示, 顯示, 隐藏, 隱藏, 记住, 記住, 忘记, 忘記, 搜索, 搜尋",
+};
+
+/** Articles that may stand between a modifier and the name. */
+export const ARTICLES: Phrases = "the, a, your, my, new, this, le, la, l, el, tu, su, mi, o, sua, minha, a sua";
+
+/** Words just after a secret's name that make it one of the secret's properties: "Token name". */
+export const PROPERTIES: Lexicon = {
+  en: `name, names, id, type, label, title, description, note, count, limit, usage, length, size, hint, strength,
+    policy, rules, requirements, expiry, expiration, expires, expired, lifetime, ttl, scope, scopes, permissions,
+    url, uri, endpoint, path, file, prefix, param, question, manager, enabled, required, visibility, visible, toggle,
+    changed, updated, created, last, status, method, format, version, symbol, address, amount, balance, price`,
+  de: "anzeigen, verbergen, vergessen, merken, suchen",
+  fr: "oublié",
+  es: "olvidada",
+  pt: "esquecida",
+  ja: "名, の名前, を表示, の表示, を隠す, をお忘れ, を忘れ, を検索, の有効期限, の説明, 数",
+  ko: "이름, 표시, 보기, 숨기기, 찾기, 검색, 만료, 설명",
+  zh: "名称, 名稱, 类型, 類型, 描述, 强度, 強度, 提示, 有效期, 数量",
+};

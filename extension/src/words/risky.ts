@@ -1,0 +1,91 @@
+// Reads a control's label for what pressing it would do.
+
+import { anyOf, containing, exactly, fold, foldName, type Lexicon, plain } from "./phrases";
+import * as words from "./risky-words";
+
+export type Risk = "payment" | "deletion" | "action";
+
+/** Only this much of a label is read. */
+const MAX_LABEL = 400;
+/** Lengths up to which a label may be a command in each position. Anything longer is a title. */
+const FEW_WORDS = 4;
+const SENTENCE_WORDS = 14;
+const CHINESE_CHARACTERS = 14;
+const SENTENCE_CHARACTERS = 80;
+
+const CLAUSE_BREAK = new RegExp(`[,;:.!?&+/|、。—–()]| - |${anyOf(words.CONJUNCTIONS)}`);
+const NOT_COMMAND = new RegExp(`^${anyOf(words.NOT_COMMANDS)}`);
+const HARMLESS = new RegExp(anyOf(words.HARMLESS), "g");
+const PLAIN_VERB = new RegExp(anyOf(words.PLAIN_VERBS), "g");
+/** "Order #1042" names an order, whereas "Order 2 items" places one. */
+const NUMBERED_NOUN = /^(?:order|purchase|post|transfer|deploy)(?: no)?(?: [a-z]{0,3}\d+)+$/;
+
+/** Where each language puts the verb of a command. */
+function grammar(risk: Risk, verbs: Lexicon) {
+  const { en, de, fr, es, pt, ja, ko, zh } = verbs;
+  const noHead = `(?<!${anyOf(words.NOUN_HEADS)} ?)`;
+  const noTail = `(?! ?${anyOf(words.NOUN_TAILS)})`;
+  return {
+    risk,
+    first: new RegExp(`^(?:${anyOf(words.LEAD_INS)} ){0,3}${anyOf(en, de, fr, es, pt)}${noTail}`),
+    last: new RegExp(`${anyOf(de, ja, ko)}(?: ?${anyOf(words.ENDINGS)})?(?: \\d+)*$`),
+    lastAsNoun: new RegExp(`${anyOf(words.NOUN_HEADS)} ?${anyOf(de, ja, ko)}$`),
+    anywhere: new RegExp(`${noHead}${anyOf(zh)}${noTail}`),
+  };
+}
+
+/** Gravest first, because payments and deletions are never remembered. */
+const GRAMMARS = [
+  grammar("payment", words.PAYMENT),
+  grammar("deletion", words.DELETION),
+  grammar("action", words.ACTION),
+];
+
+/** What a control with this label would do, if that is something to ask the user about. */
+export function riskOfLabel(label: string): Risk | undefined {
+  const text = plain(label.slice(0, MAX_LABEL * 10))
+    .trim()
+    .slice(0, MAX_LABEL)
+    .toLowerCase();
+  const whole = withoutHarmless(text);
+  if (NOT_COMMAND.test(whole) || NUMBERED_NOUN.test(whole)) return undefined;
+
+  const wordCount = whole.split(" ").length;
+  const openings = [whole];
+  const clauses: string[] = [];
+  if (wordCount <= SENTENCE_WORDS && whole.length <= SENTENCE_CHARACTERS && whole !== "") {
+    const parts = whole === fold(text) ? text.split(CLAUSE_BREAK).map(fold) : [];
+    clauses.push(whole, ...parts.filter((clause) => !NOT_COMMAND.test(clause)));
+    openings.push(...clauses);
+  }
+  if (wordCount <= FEW_WORDS) {
+    openings.push(...Array.from(whole.matchAll(PLAIN_VERB), (verb) => whole.slice(verb.index)));
+  }
+
+  return GRAMMARS.find(
+    ({ first, last, lastAsNoun, anywhere }) =>
+      openings.some((opening) => first.test(opening)) ||
+      clauses.some((clause) => last.test(clause) && !lastAsNoun.test(clause)) ||
+      clauses.some((clause) => clause.length <= CHINESE_CHARACTERS && anywhere.test(clause)),
+  )?.risk;
+}
+
+function withoutHarmless(text: string): string {
+  return fold(text).replace(HARMLESS, "_");
+}
+
+const DISMISSAL = exactly(words.DISMISSALS);
+const CROSS = /^[×✕✖✗✘⨯╳❌]$/;
+
+/** Whether the whole label only declines or closes. "Cancel subscription" does more. */
+export function isDismissal(label: string): boolean {
+  return DISMISSAL.test(fold(label)) || CROSS.test(plain(label).trim());
+}
+
+const SEARCH = containing(words.SEARCH);
+const SEARCH_FIELD = /(?:^|\s)q(?:\s|$)|^(?:s|kw|wd|keywords?)$/i;
+
+/** Whether a form's or field's name, label or placeholder says that it searches or filters. */
+export function isSearch(words: string): boolean {
+  return SEARCH.test(foldName(words)) || SEARCH_FIELD.test(words.trim());
+}
