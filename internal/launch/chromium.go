@@ -34,7 +34,7 @@ func startChromium(ctx context.Context, o Options) (<-chan error, error) {
 		return nil, fmt.Errorf("the browser cannot load an extension from %s; use a folder without a comma", o.ExtensionDir)
 	}
 	argv := o.command(chromiumArgs(o, "--load-extension="+o.ExtensionDir)...)
-	return spawn(exec.Command(argv[0], argv[1:]...), o.ProfileDir)
+	return spawn(exec.Command(argv[0], argv[1:]...), o)
 }
 
 func chromiumArgs(o Options, loading ...string) []string {

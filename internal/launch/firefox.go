@@ -107,7 +107,10 @@ func spawnFirefox(o Options, loading ...string) (<-chan error, error) {
 	cmd.Env = append(os.Environ(),
 		"MOZ_CRASHREPORTER_DISABLE=1",
 		"MOZ_DISABLE_AUTO_SAFE_MODE=1",
-		"MOZ_REMOTE_SETTINGS_DEVTOOLS=1", // Release builds ignore services.settings.server without it.
 	)
-	return spawn(cmd, o.ProfileDir)
+	if o.Throwaway {
+		// Release builds ignore services.settings.server without it.
+		cmd.Env = append(cmd.Env, "MOZ_REMOTE_SETTINGS_DEVTOOLS=1")
+	}
+	return spawn(cmd, o)
 }

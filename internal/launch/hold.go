@@ -9,7 +9,9 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"slices"
+	"syscall"
 )
 
 // holderReady is all that a holder ever prints on its standard output.
@@ -29,7 +31,7 @@ func startHeld(ctx context.Context, o Options) (<-chan error, error) {
 	browser := o.command(chromiumArgs(o, "--remote-debugging-pipe", "--enable-unsafe-extension-debugging")...)
 	cmd := exec.Command(o.Holder[0], slices.Concat(o.Holder[1:], []string{o.ExtensionDir}, browser)...)
 	cmd.Stdout = holderOutput
-	exited, err := spawn(cmd, o.ProfileDir)
+	exited, err := spawn(cmd, o)
 	holderOutput.Close()
 	if err != nil {
 		return nil, err
@@ -59,6 +61,11 @@ func Hold(args []string) error {
 	}
 	defer commands.Close()
 	defer replies.Close()
+
+	// Stop's signal becomes an orderly quit, which the holder outlives.
+	hungUp, stopListening := signal.NotifyContext(context.Background(), syscall.SIGHUP)
+	defer stopListening()
+	context.AfterFunc(hungUp, func() { commands.Close() })
 
 	if err := loadUnpacked(commands, replies, args[0]); err != nil {
 		commands.Close()

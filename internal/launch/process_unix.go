@@ -19,8 +19,13 @@ func quitters(tree []process) []process {
 	return slices.DeleteFunc(slices.Clone(tree), func(p process) bool { return p.hasParentIn(tree) })
 }
 
-func askToQuit(p process) {
-	_ = syscall.Kill(p.pid, syscall.SIGTERM) // A survivor is killed later.
+func askToQuit(p process, family string) {
+	signal := syscall.SIGTERM
+	if family == familyChromium {
+		// On SIGTERM Chromium hurries and loses recent cookies, and a wrapper's shell outlasts SIGINT.
+		signal = syscall.SIGHUP
+	}
+	_ = syscall.Kill(p.pid, signal) // A survivor is killed later.
 }
 
 // passDebuggingPipe gives Chromium its ends of the pipe, which it expects as descriptors 3 and 4.

@@ -64,7 +64,7 @@ func quitters(tree []process) []process {
 }
 
 // askToQuit closes the process's windows. A headless browser has none, and is killed later.
-func askToQuit(p process) {
+func askToQuit(p process, _ string) {
 	cmd := exec.Command("taskkill", "/pid", strconv.Itoa(p.pid))
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 	_ = cmd.Run()

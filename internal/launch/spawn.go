@@ -18,8 +18,8 @@ const (
 
 // spawn starts cmd detached, and records it as the profile's browser. Output goes to a file,
 // because a pipe would break when the caller ends.
-func spawn(cmd *exec.Cmd, profileDir string) (<-chan error, error) {
-	logPath := filepath.Join(profileDir, logFile)
+func spawn(cmd *exec.Cmd, o Options) (<-chan error, error) {
+	logPath := filepath.Join(o.ProfileDir, logFile)
 	log, err := os.OpenFile(logPath, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func spawn(cmd *exec.Cmd, profileDir string) (<-chan error, error) {
 	}
 
 	// Until it is waited for, the id cannot pass to another process.
-	if err := record(profileDir, cmd.Process.Pid); err != nil {
+	if err := writeRecord(o, cmd.Process.Pid); err != nil {
 		return nil, errors.Join(err, cmd.Process.Kill(), cmd.Wait())
 	}
 	exited := make(chan error, 1)

@@ -11,63 +11,25 @@ import (
 )
 
 const (
-	recordFile = "drawbridge.pid"
-
 	gracePeriod = 8 * time.Second
 	killPeriod  = 5 * time.Second
+
+	// Firefox dies at once on any signal. It writes cookies within moments of a change, and
+	// IndexedDB as each transaction ends, so waiting for those writes is as gentle as it gets.
+	firefoxWriteDelay = time.Second
 )
-
-// A process is one live process. Its id may be reused, but not together with its start.
-type process struct {
-	pid    int
-	parent int
-	group  int   // zero where the system has no process groups
-	start  int64 // in the system's own unit, unaffected by later changes of the clock
-}
-
-func (p process) is(other process) bool {
-	return p.pid == other.pid && p.start == other.start
-}
-
-func record(profileDir string, pid int) error {
-	p, alive := findProcess(pid)
-	if !alive {
-		return nil // The exit is reported by whoever waits for it.
-	}
-	return os.WriteFile(filepath.Join(profileDir, recordFile), []byte(recordOf(p)), 0o600)
-}
-
-func recordOf(p process) string {
-	return fmt.Sprintln(p.pid, p.start, bootID())
-}
-
-func recorded(profileDir string) (process, bool) {
-	data, err := os.ReadFile(filepath.Join(profileDir, recordFile))
-	if err != nil {
-		return process{}, false
-	}
-	var pid int
-	if _, err := fmt.Sscan(string(data), &pid); err != nil {
-		return process{}, false
-	}
-	p, alive := findProcess(pid)
-	return p, alive && recordOf(p) == string(data)
-}
-
-// Running reports whether the browser that some process started on this profile still runs.
-func Running(profileDir string) bool {
-	_, running := recorded(profileDir)
-	return running
-}
 
 // Stop asks the profile's browser to quit, and kills it if it has not within a few seconds.
 // It returns when the browser and its children are gone, and succeeds if none runs.
 func Stop(profileDir string) error {
-	root, running := recorded(profileDir)
+	browser, running := readRecord(profileDir)
 	if !running {
 		return nil
 	}
-	if err := stopTree(root); err != nil {
+	if browser.Family == familyFirefox && !browser.Throwaway {
+		time.Sleep(firefoxWriteDelay)
+	}
+	if err := stopTree(process{pid: browser.PID, start: browser.Start}, browser.Family); err != nil {
 		return fmt.Errorf("stop the browser: %w", err)
 	}
 	if err := os.Remove(filepath.Join(profileDir, recordFile)); !errors.Is(err, fs.ErrNotExist) {
@@ -76,7 +38,7 @@ func Stop(profileDir string) error {
 	return nil
 }
 
-func stopTree(root process) error {
+func stopTree(root process, family string) error {
 	began := time.Now()
 	tree := []process{root}
 	var asked []process
@@ -98,7 +60,7 @@ func stopTree(root process) error {
 			for _, p := range quitters(tree) {
 				if !slices.ContainsFunc(asked, p.is) {
 					asked = append(asked, p)
-					askToQuit(p)
+					askToQuit(p, family)
 				}
 			}
 		}
