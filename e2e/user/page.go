@@ -1,0 +1,114 @@
+package user
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+const readText = `document.body?.innerText ?? ""`
+
+// A Page is one tab or popup window.
+type Page struct {
+	remote *Remote
+	id     string
+}
+
+// Eval runs js in the page, awaits a promise, and decodes the result as JSON into out, which may be nil.
+func (p *Page) Eval(js string, out any) {
+	p.remote.t.Helper()
+	p.remote.must("evaluate "+js, p.eval(js, out))
+}
+
+// Text is the page's visible text.
+func (p *Page) Text() (text string) {
+	p.remote.t.Helper()
+	p.Eval(readText, &text)
+	return text
+}
+
+// AwaitText waits until the visible text contains s.
+func (p *Page) AwaitText(s string) {
+	p.remote.t.Helper()
+	p.remote.await(fmt.Sprintf("find the text %q", s), func() error {
+		var text string
+		if err := p.eval(readText, &text); err != nil || strings.Contains(text, s) {
+			return err
+		}
+		return fmt.Errorf("the page reads:\n%s", text)
+	})
+}
+
+// AwaitClosed waits until the page is gone.
+func (p *Page) AwaitClosed() {
+	p.remote.t.Helper()
+	p.remote.await("see the page close", func() error {
+		if !p.closed() {
+			return errors.New("it is still open")
+		}
+		return nil
+	})
+}
+
+// Front selects the tab and raises its window.
+func (p *Page) Front() {
+	p.remote.t.Helper()
+	p.remote.must("bring the page to the front", p.remote.driver.front(p.id))
+	p.awaitTrue(`!document.hidden`)
+}
+
+// Close closes the tab.
+func (p *Page) Close() {
+	p.remote.t.Helper()
+	p.remote.must("close the page", p.mayClose(func() error { return p.remote.driver.close(p.id) }))
+	p.AwaitClosed()
+}
+
+// Screenshot brings the page to the front and saves its viewport as a PNG file.
+func (p *Page) Screenshot(file string) {
+	p.remote.t.Helper()
+	p.turnTo()
+	png, err := p.remote.driver.screenshot(p.id)
+	p.remote.must("take a screenshot", err)
+	p.remote.must("save the screenshot", os.WriteFile(file, png, 0o600))
+}
+
+// SetColorScheme sets "dark" or "light": for this page in Chromium, for the whole browser in Firefox.
+func (p *Page) SetColorScheme(scheme string) {
+	p.remote.t.Helper()
+	p.remote.must("set the color scheme", p.remote.driver.setColorScheme(p.id, scheme))
+	p.awaitTrue(fmt.Sprintf(`matchMedia("(prefers-color-scheme: %s)").matches`, scheme))
+}
+
+func (p *Page) eval(js string, out any) error {
+	data, err := p.remote.driver.eval(p.id, js)
+	if err != nil || out == nil || len(data) == 0 {
+		return err
+	}
+	return json.Unmarshal(data, out)
+}
+
+func (p *Page) awaitTrue(js string) {
+	p.remote.t.Helper()
+	p.remote.await("wait for "+js, func() error {
+		var holds bool
+		if err := p.eval(js, &holds); err != nil || holds {
+			return err
+		}
+		return errors.New("it is still false")
+	})
+}
+
+// awaitLoaded is not fooled by the blank document that every tab starts with.
+func (p *Page) awaitLoaded(url string) {
+	p.remote.t.Helper()
+	p.awaitTrue(fmt.Sprintf(`document.readyState !== "loading" && (location.href !== "about:blank" || %t)`, url == "about:blank"))
+}
+
+func (p *Page) closed() bool {
+	tabs, err := p.remote.driver.tabs()
+	return err == nil && !slices.ContainsFunc(tabs, func(t tab) bool { return t.id == p.id })
+}
