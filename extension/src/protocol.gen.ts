@@ -1,0 +1,397 @@
+// Generated from internal/protocol by "go generate". Do not edit.
+
+export const VERSION = 1;
+export const MAX_MESSAGE_BYTES = 100663296;
+export const SECRET_START = "\ufdd0";
+export const SECRET_END = "\ufdd1";
+
+export interface Install {
+  port: number;
+  browser: string;
+  secret: string;
+  throwaway?: boolean;
+  policy?: string;
+}
+
+export interface Greeting {
+  version: number;
+  browser?: string;
+  nonce?: string;
+  proof?: string;
+  problem?: string;
+}
+
+export interface Agent {
+  key: string;
+  name: string;
+  canElicit?: boolean;
+}
+
+export interface Request {
+  id: number;
+  agent: Agent;
+  command: string;
+  tab?: number;
+  args: unknown;
+}
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Part {
+  text?: string;
+  role?: string;
+  node?: number;
+  value?: string;
+  caption?: string;
+  states?: Array<string>;
+  options?: Array<string>;
+  url?: string;
+  box?: Box;
+}
+
+export interface Block {
+  kind?: "heading" | "item" | "row" | "code" | "quote";
+  level?: number;
+  document?: string;
+  inView?: boolean;
+  main?: boolean;
+  parts: Array<Part>;
+}
+
+export interface Page {
+  tab: number;
+  document: string;
+  url: string;
+  title: string;
+  blocks: Array<Block>;
+  invisible?: number;
+  truncated?: boolean;
+  handoff?: "sign-in" | "second factor" | "CAPTCHA" | "challenge";
+}
+
+export interface Failure {
+  code: string;
+  message: string;
+  shown?: Page;
+}
+
+export interface Hold {
+  reason: string;
+  channel?: "browser" | "client" | "token";
+  token?: string;
+}
+
+export interface Query {
+  name: string;
+  args: unknown;
+}
+
+export interface Reply {
+  id: number;
+  result?: unknown;
+  error?: Failure;
+  hold?: Hold;
+  site?: string;
+  tab?: number;
+  query?: Query;
+}
+
+export interface Target {
+  document?: string;
+  node?: number;
+  selector?: string;
+  role?: string;
+  name?: string;
+  text?: string;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface File {
+  name: string;
+  mimeType: string;
+  data: string;
+}
+
+export interface Step {
+  do: "click" | "hover" | "scroll" | "type" | "fill" | "select" | "press" | "drag" | "drop" | "upload";
+  target?: Target;
+  at?: Point;
+  to?: Target;
+  toPoint?: Point;
+  text?: string;
+  slowly?: boolean;
+  values?: Array<string>;
+  key?: string;
+  modifiers?: Array<"Alt" | "Control" | "ControlOrMeta" | "Meta" | "Shift">;
+  button?: "left" | "right" | "middle";
+  double?: boolean;
+  direction?: "up" | "down" | "left" | "right" | "top" | "bottom";
+  pixels?: number;
+  files?: Array<File>;
+  data?: Record<string, string>;
+}
+
+export interface ActArgs {
+  steps: Array<Step>;
+}
+
+export interface Dialog {
+  kind: "alert" | "confirm" | "prompt" | "beforeunload";
+  message: string;
+}
+
+export interface Outcome {
+  page?: Page;
+  busy?: string;
+  dialog?: Dialog;
+  notes?: Array<string>;
+  value?: string;
+}
+
+export interface EvaluateArgs {
+  function: string;
+  target?: Target;
+}
+
+export interface HandleDialogArgs {
+  accept: boolean;
+  text?: string;
+}
+
+export interface CancelArgs {
+  request: number;
+}
+
+export interface AnswerArgs {
+  token: string;
+  approved: boolean;
+}
+
+export interface BrowserStatus {
+  paused: boolean;
+  tabs: number;
+  waiting: number;
+}
+
+export interface ComplainArgs {
+  message: string;
+}
+
+export interface RespondArgs {
+  query: number;
+  result?: unknown;
+  error?: string;
+}
+
+export interface ObserveArgs {
+  target?: Target;
+  urls?: boolean;
+  boxes?: boolean;
+  depth?: number;
+  awaitChangeMs?: number;
+}
+
+export interface ScreenshotArgs {
+  target?: Target;
+  fullPage?: boolean;
+  format: "png" | "jpeg" | "webp";
+  devicePixels?: boolean;
+}
+
+export interface Image {
+  data: string;
+  scale: number;
+  notes?: Array<string>;
+}
+
+export interface Tab {
+  number: number;
+  url: string;
+  title: string;
+  current?: boolean;
+  lent?: boolean;
+}
+
+export interface Tabs {
+  tabs: Array<Tab>;
+}
+
+export interface OpenTabArgs {
+  url?: string;
+}
+
+export interface CloseTabsArgs {
+  all?: boolean;
+}
+
+export interface AskArgs {
+  reason: string;
+}
+
+export interface NavigateArgs {
+  url?: string;
+  move?: "back" | "forward" | "reload";
+}
+
+export interface ResizeArgs {
+  width: number;
+  height: number;
+}
+
+export interface AuditEntry {
+  seq: number;
+  time: number;
+  kind: "read" | "write" | "access" | "refusal" | "hold" | "approval" | "policy";
+  agent: string;
+  browser?: string;
+  tool?: string;
+  target?: string;
+  tab?: number;
+  site?: string;
+  detail?: string;
+  channel?: string;
+  durationMs?: number;
+  outcome: string;
+}
+
+export interface AuditQuery {
+  agent?: string;
+  site?: string;
+  tool?: string;
+  outcome?: string;
+  text?: string;
+  since?: number;
+  until?: number;
+  before?: number;
+  limit?: number;
+}
+
+export interface AuditEntries {
+  entries: Array<AuditEntry>;
+}
+
+export interface RunStep {
+  summary: string;
+  outcome: string;
+  durationMs: number;
+  replayed?: boolean;
+}
+
+export interface Run {
+  id: string;
+  goal: string;
+  url: string;
+  origins: Array<string>;
+  recipe?: string;
+  status: "running" | "waiting" | "paused" | "done" | "failed" | "cancelled";
+  message?: string;
+  steps: Array<RunStep>;
+  started: number;
+  durationMs: number;
+  modelCalls: number;
+  tokens: number;
+}
+
+export interface RecipeInfo {
+  name: string;
+  goal: string;
+  url?: string;
+  inputs?: Record<string, string>;
+  triedLive?: boolean;
+}
+
+export interface Runs {
+  runs: Array<Run>;
+  recipes: Array<RecipeInfo>;
+}
+
+export interface RunRequest {
+  goal?: string;
+  url?: string;
+  origins?: Array<string>;
+  recipe?: string;
+  inputs?: Record<string, string>;
+  provider?: "openai" | "anthropic" | "cloudflare" | "ollama" | "llama.cpp";
+  modelUrl?: string;
+  model?: string;
+  keyLabel?: string;
+}
+
+export interface RunControl {
+  id: string;
+  action: "cancel" | "resume" | "save";
+  name?: string;
+}
+
+export interface Commands {
+  act: { args: ActArgs; result: Outcome };
+  evaluate: { args: EvaluateArgs; result: Outcome };
+  handleDialog: { args: HandleDialogArgs; result: Outcome };
+  cancel: { args: CancelArgs; result: Record<string, never> };
+  leave: { args: Record<string, never>; result: Record<string, never> };
+  pause: { args: Record<string, never>; result: Record<string, never> };
+  answer: { args: AnswerArgs; result: Record<string, never> };
+  status: { args: Record<string, never>; result: BrowserStatus };
+  complain: { args: ComplainArgs; result: Record<string, never> };
+  respond: { args: RespondArgs; result: Record<string, never> };
+  observe: { args: ObserveArgs; result: Outcome };
+  screenshot: { args: ScreenshotArgs; result: Image };
+  listTabs: { args: Record<string, never>; result: Tabs };
+  openTab: { args: OpenTabArgs; result: Outcome };
+  selectTab: { args: Record<string, never>; result: Outcome };
+  closeTabs: { args: CloseTabsArgs; result: Tabs };
+  borrowTab: { args: AskArgs; result: Outcome };
+  askUser: { args: AskArgs; result: Outcome };
+  navigate: { args: NavigateArgs; result: Outcome };
+  resize: { args: ResizeArgs; result: Outcome };
+}
+
+export interface Queries {
+  record: { args: AuditEntry; result: Record<string, never> };
+  searchAudit: { args: AuditQuery; result: AuditEntries };
+  listRuns: { args: Record<string, never>; result: Runs };
+  startRun: { args: RunRequest; result: Run };
+  controlRun: { args: RunControl; result: Run };
+  unpair: { args: Record<string, never>; result: Record<string, never> };
+}
+
+export type Shape =
+  | "string" | "boolean" | "integer" | "number" | "unknown"
+  | { oneOf: string[] }
+  | { list: Shape }
+  | { map: Shape }
+  | { fields: Record<string, Shape>; required: string[] };
+
+export const REQUEST_SHAPE: Shape = { fields: { id: "integer", agent: { fields: { key: "string", name: "string", canElicit: "boolean" }, required: ["key", "name"] }, command: "string", tab: "integer", args: "unknown" }, required: ["id", "agent", "command", "args"] };
+
+export const ARGS_SHAPES: Record<keyof Commands, Shape> = {
+  act: { fields: { steps: { list: { fields: { do: { oneOf: ["click", "hover", "scroll", "type", "fill", "select", "press", "drag", "drop", "upload"] }, target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, at: { fields: { x: "number", y: "number" }, required: ["x", "y"] }, to: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, toPoint: { fields: { x: "number", y: "number" }, required: ["x", "y"] }, text: "string", slowly: "boolean", values: { list: "string" }, key: "string", modifiers: { list: { oneOf: ["Alt", "Control", "ControlOrMeta", "Meta", "Shift"] } }, button: { oneOf: ["left", "right", "middle"] }, double: "boolean", direction: { oneOf: ["up", "down", "left", "right", "top", "bottom"] }, pixels: "integer", files: { list: { fields: { name: "string", mimeType: "string", data: "string" }, required: ["name", "mimeType", "data"] } }, data: { map: "string" } }, required: ["do"] } } }, required: ["steps"] },
+  evaluate: { fields: { function: "string", target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] } }, required: ["function"] },
+  handleDialog: { fields: { accept: "boolean", text: "string" }, required: ["accept"] },
+  cancel: { fields: { request: "integer" }, required: ["request"] },
+  leave: { fields: {  }, required: [] },
+  pause: { fields: {  }, required: [] },
+  answer: { fields: { token: "string", approved: "boolean" }, required: ["token", "approved"] },
+  status: { fields: {  }, required: [] },
+  complain: { fields: { message: "string" }, required: ["message"] },
+  respond: { fields: { query: "integer", result: "unknown", error: "string" }, required: ["query"] },
+  observe: { fields: { target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, urls: "boolean", boxes: "boolean", depth: "integer", awaitChangeMs: "integer" }, required: [] },
+  screenshot: { fields: { target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, fullPage: "boolean", format: { oneOf: ["png", "jpeg", "webp"] }, devicePixels: "boolean" }, required: ["format"] },
+  listTabs: { fields: {  }, required: [] },
+  openTab: { fields: { url: "string" }, required: [] },
+  selectTab: { fields: {  }, required: [] },
+  closeTabs: { fields: { all: "boolean" }, required: [] },
+  borrowTab: { fields: { reason: "string" }, required: ["reason"] },
+  askUser: { fields: { reason: "string" }, required: ["reason"] },
+  navigate: { fields: { url: "string", move: { oneOf: ["back", "forward", "reload"] } }, required: [] },
+  resize: { fields: { width: "integer", height: "integer" }, required: ["width", "height"] },
+};

@@ -1,0 +1,187 @@
+// What the background and the extension's own pages say to each other, over a port named UI_PORT.
+
+import type { AuditEntries, AuditQuery, Run, RunControl, RunRequest, Runs } from "../protocol.gen";
+
+export const UI_PORT = "ui";
+
+export interface Policy {
+  version: 1;
+  allow: string[];
+  read: string[];
+  block: string[];
+  ask: "always" | "risky" | "never";
+  approveIn: "browser" | "client" | "token";
+  paceMs: number;
+  evaluate: boolean;
+  data: boolean;
+  history: boolean;
+  files: boolean;
+  historyDays: number;
+}
+
+export interface Choice {
+  id: string;
+  label: string;
+  /** A "refuse" choice may carry the user's word to the agent. */
+  tone: "primary" | "plain" | "refuse";
+}
+
+/** Something that waits for the user. The extension wrote all of it, except `agentWords`. */
+export interface Question {
+  id: string;
+  kind: "site" | "action" | "borrow" | "handoff" | "vault" | "run";
+  agent: string;
+  site: string;
+  title: string;
+  /** Labelled facts: the real control, the values to be sent, a command, a script. Any may be long. */
+  facts: Array<{ label: string; value: string }>;
+  warning?: string;
+  agentWords?: string;
+  /** A data: URL of the control in its surroundings. It may arrive after the question. */
+  picture?: string;
+  /** For "borrow": the user's tabs, of which the answer names one. */
+  tabs?: TabSummary[];
+  /** Choices other than "refuse" need an unlocked vault. */
+  needsVault?: boolean;
+  choices: Choice[];
+  expires: number;
+}
+
+export interface Answer {
+  question: string;
+  choice: string;
+  word?: string;
+  tabId?: number;
+}
+
+export interface TabSummary {
+  id: number;
+  title: string;
+  url: string;
+  lent?: boolean;
+}
+
+export interface AgentSummary {
+  id: string;
+  name: string;
+  tabs: TabSummary[];
+  /** What the user granted to this agent alone. */
+  sites: Array<{ site: string; access: "act" | "read" }>;
+}
+
+export interface Activity {
+  time: number;
+  agent: string;
+  what: string;
+  site: string;
+  /** "ok", or an error's code. */
+  outcome: string;
+}
+
+export interface RememberedApproval {
+  id: string;
+  site: string;
+  what: string;
+  /** Missing when it holds for every agent. */
+  agent?: string;
+}
+
+export interface VaultEntry {
+  label: string;
+  origin: string;
+  created: number;
+  /** The provider's page on which the secret can be revoked. */
+  revokeUrl?: string;
+}
+
+export interface VaultSummary {
+  state: "none" | "locked" | "unlocked";
+  entries: VaultEntry[];
+  /** False while some entry is in no backup. */
+  backedUp: boolean;
+}
+
+export interface OAuthProvider {
+  label: string;
+  authorizeUrl: string;
+  tokenUrl: string;
+  clientId: string;
+  clientSecret?: string;
+  scope?: string;
+  /** The only origin that the token may be used with. */
+  origin: string;
+}
+
+export interface UiState {
+  link: { state: "unpaired" | "searching" | "connected"; browser: string; port: number; problem?: string };
+  paused: boolean;
+  throwaway: boolean;
+  policy: Policy;
+  /** When framing mode turns itself off. Missing while it is off. */
+  framingUntil?: number;
+  /** Whether the browser lets the extension open file:// addresses. */
+  fileAccess: boolean;
+  /** Whether the browser's history and bookmarks permissions are granted. */
+  historyAccess: boolean;
+  agents: AgentSummary[];
+  /** Newest first. */
+  activity: Activity[];
+  remembered: RememberedApproval[];
+  questions: Question[];
+  vault: VaultSummary;
+  /** The redirect address to register with an OAuth provider. */
+  oauthRedirect: string;
+}
+
+/** Each call rejects with a message that is fit to show. */
+export interface UiCalls {
+  setPaused(paused: boolean): void;
+  answer(answer: Answer): void;
+  /** Brings the approval window to the front. */
+  showQuestions(): void;
+  /** Changes some keys. A list may be text as people paste it. */
+  changePolicy(changes: Partial<Record<keyof Policy, unknown>>): void;
+  importPolicy(fileText: string): void;
+  forgetApproval(id: string): void;
+  forgetSite(agentId: string, site: string): void;
+  lendTab(tabId: number, agentId: string): void;
+  takeBackTab(tabId: number): void;
+  setFraming(on: boolean): void;
+  /**
+   * Lifts or restores the framing ban for the calling page alone, and returns the address of a local page that
+   * refuses to be framed. Once loaded, that page posts the message FRAME_LOADED to its parent.
+   */
+  prepareFramingTest(lifted: boolean): string;
+  /** Takes the one-time code that `drawbridge pair` prints. */
+  pair(code: string): void;
+  unpair(): void;
+  searchAudit(query: AuditQuery): AuditEntries;
+  createVault(passphrase: string): void;
+  unlockVault(passphrase: string): void;
+  lockVault(): void;
+  changePassphrase(current: string, next: string): void;
+  addSecret(entry: Omit<VaultEntry, "created">, value: string): void;
+  revealSecret(label: string): string;
+  renameSecret(label: string, newLabel: string): void;
+  deleteSecret(label: string): void;
+  /** Returns the text of an encrypted backup file. */
+  backUpVault(): string;
+  /** Returns a sentence on what was restored. Where there is no vault yet, the backup's passphrase makes one. */
+  restoreVault(fileText: string, passphrase: string): string;
+  /** Opens the provider's page in a tab, and returns when the token is in the vault. */
+  connectProvider(provider: OAuthProvider): void;
+  listRuns(): Runs;
+  startRun(request: RunRequest): Run;
+  controlRun(control: RunControl): Run;
+}
+
+export const FRAME_LOADED = "drawbridge-frame-loaded";
+
+export interface UiRequest {
+  id: number;
+  call: keyof UiCalls;
+  args: unknown[];
+}
+
+/** The state comes at once on connecting, and again on every change. */
+export type UiMessage = { state: UiState } | { id: number; result?: unknown; error?: string };

@@ -1,0 +1,114 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+// namedRemovals is how many lines that went away are quoted. The rest are counted.
+const namedRemovals = 3
+
+// Changes lists what differs: "+" for a new line, "~" for one that changed, "-" for one that went away.
+// It also returns how many new or changed lines did not fit maxTokens.
+func Changes(before, after []Line, maxTokens int, ref Namer) (text string, omitted int) {
+	var shown []string
+	removed, spent := 0, 0
+	for _, hunk := range differences(keys(before), keys(after)) {
+		gone, come := before[hunk.Start:hunk.End], after[hunk.ReplStart:hunk.ReplEnd]
+		mark := "+ "
+		if len(gone) == len(come) {
+			gone, mark = nil, "~ "
+		}
+		for _, line := range gone {
+			if removed++; removed <= namedRemovals {
+				shown = append(shown, "- "+Defuse(shorten(plainText(line.Block), 60), ref))
+			}
+		}
+		for _, line := range come {
+			if spent += Tokens(line.key); spent > maxTokens {
+				omitted++
+				continue
+			}
+			shown = append(shown, mark+render(line.Block, ref))
+		}
+	}
+	if removed > namedRemovals {
+		shown = append(shown, fmt.Sprintf("- and %d more lines", removed-namedRemovals))
+	}
+	return strings.Join(shown, "\n"), omitted
+}
+
+func keys(lines []Line) []string {
+	all := make([]string, len(lines))
+	for i, line := range lines {
+		all[i] = line.key
+	}
+	return all
+}
+
+// differences diffs the stretches between lines that stand once on each side and in the same order. The
+// library gives up on long edit scripts, and would report a whole table when every tenth row has changed.
+func differences(before, after []string) (hunks []lcs.Diff) {
+	const repeated = -1
+	places := func(keys []string) map[string]int {
+		at := make(map[string]int, len(keys))
+		for i, key := range keys {
+			if _, twice := at[key]; twice {
+				i = repeated
+			}
+			at[key] = i
+		}
+		return at
+	}
+	inBefore, inAfter := places(before), places(after)
+	fromBefore, fromAfter := 0, 0
+	diffUpTo := func(toBefore, toAfter int) {
+		if toBefore > fromBefore || toAfter > fromAfter {
+			for _, d := range lcs.DiffLines(before[fromBefore:toBefore], after[fromAfter:toAfter]) {
+				hunks = append(hunks, lcs.Diff{
+					Start: d.Start + fromBefore, End: d.End + fromBefore,
+					ReplStart: d.ReplStart + fromAfter, ReplEnd: d.ReplEnd + fromAfter,
+				})
+			}
+		}
+		fromBefore, fromAfter = toBefore+1, toAfter+1
+	}
+	var anchors [][2]int
+	for i, key := range after {
+		if j, stays := inBefore[key]; stays && j != repeated && inAfter[key] != repeated {
+			anchors = append(anchors, [2]int{j, i})
+		}
+	}
+	for _, anchor := range longestRising(anchors) {
+		diffUpTo(anchor[0], anchor[1])
+	}
+	diffUpTo(len(before), len(after))
+	return hunks
+}
+
+// longestRising keeps the most anchors whose first places rise, so that one moved line costs one line.
+func longestRising(anchors [][2]int) [][2]int {
+	var tails []int
+	previous := make([]int, len(anchors))
+	for i, anchor := range anchors {
+		length, _ := slices.BinarySearchFunc(tails, anchor[0], func(tail, place int) int { return anchors[tail][0] - place })
+		if length > 0 {
+			previous[i] = tails[length-1]
+		}
+		if length == len(tails) {
+			tails = append(tails, i)
+		}
+		tails[length] = i
+	}
+	kept := make([][2]int, len(tails))
+	for n := len(tails) - 1; n >= 0; n-- {
+		kept[n] = anchors[tails[n]]
+		if n > 0 {
+			tails[n-1] = previous[tails[n]]
+		}
+	}
+	return kept
+}

@@ -1,0 +1,76 @@
+package page
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Matcher says whether a line's text is wanted.
+type Matcher func(text string) bool
+
+// Containing ignores letter case and the kind and amount of white space.
+func Containing(phrase string) Matcher {
+	phrase = fold(phrase)
+	return func(text string) bool { return strings.Contains(fold(text), phrase) }
+}
+
+// Matching takes a regular expression, bare or as /pattern/flags.
+func Matching(pattern string) (Matcher, error) {
+	if literal := regexLiteral.FindStringSubmatch(pattern); literal != nil {
+		pattern = literal[1]
+		if flags := strings.NewReplacer("g", "", "u", "").Replace(literal[2]); flags != "" {
+			pattern = "(?" + flags + ")" + pattern
+		}
+	}
+	expression, err := regexp.Compile(pattern)
+	if err != nil {
+		return nil, err
+	}
+	return expression.MatchString, nil
+}
+
+var regexLiteral = regexp.MustCompile(`^/(.+)/([gimsu]*)$`)
+
+func fold(text string) string {
+	return strings.ToLower(strings.Join(strings.Fields(text), " "))
+}
+
+// Find returns the lines that match, as read out or as shown, each under its heading, and how many match.
+func Find(lines []Line, matches Matcher) (found []Line, count int) {
+	var heading *Line
+	noRef := func(string, int, string) string { return "" }
+	for i, line := range lines {
+		isHeading := line.Kind == "heading"
+		if isHeading {
+			heading = &lines[i]
+		}
+		if !matches(plainText(line.Block)) && !matches(render(line.Block, noRef)) && !hasOption(line, matches) {
+			continue
+		}
+		if heading != nil && !isHeading {
+			found = append(found, *heading)
+		}
+		heading = nil
+		found = append(found, line)
+		count++
+	}
+	return found, count
+}
+
+func hasOption(line Line, matches Matcher) bool {
+	for _, part := range line.Parts {
+		if len(part.Options) > longestOptionList && matches(strings.Join(part.Options, "|")) {
+			return true
+		}
+	}
+	return false
+}
+
+// Contains says whether a person would read the phrase on the page, across line breaks too.
+func Contains(lines []Line, phrase string) bool {
+	var all strings.Builder
+	for _, line := range lines {
+		all.WriteString(plainText(line.Block) + " ")
+	}
+	return Containing(phrase)(all.String())
+}

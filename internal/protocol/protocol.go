@@ -1,0 +1,101 @@
+// Package protocol defines every message between the daemon and the extension. The extension's types and
+// its validation are generated from these declarations, so nothing here may depend on the rest of the product.
+package protocol
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+//go:generate go run ./gen ../../extension/src/protocol.gen.ts
+
+// Version changes whenever one side could misread the other.
+const Version = 1
+
+// MaxMessageBytes leaves room for a 50 MB upload in base64.
+const MaxMessageBytes = 96 << 20
+
+// Install is the file that pairs an extension folder with one daemon.
+type Install struct {
+	Port    int    `json:"port"`
+	Browser string `json:"browser"`
+	Secret  string `json:"secret"`
+	// Throwaway marks the only kind of profile that takes its policy from a file.
+	Throwaway bool `json:"throwaway,omitempty"`
+	// Policy is the text of that file. The extension alone parses policies.
+	Policy string `json:"policy,omitempty"`
+}
+
+// Greeting is each of the four handshake messages: the extension sends its nonce, the daemon its own nonce
+// and proof, the extension its proof, and the daemon an empty greeting as its welcome.
+type Greeting struct {
+	Version int    `json:"version"`
+	Browser string `json:"browser,omitempty"`
+	Nonce   string `json:"nonce,omitempty"`
+	Proof   string `json:"proof,omitempty"`
+	// Problem ends the handshake and says why.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Agent says on whose behalf a command runs.
+type Agent struct {
+	Key  string `json:"key"`
+	Name string `json:"name"`
+	// CanElicit is set when the agent's client can put a question to the user.
+	CanElicit bool `json:"canElicit,omitempty"`
+}
+
+// Request is a command from the daemon.
+type Request struct {
+	ID      int    `json:"id"`
+	Agent   Agent  `json:"agent"`
+	Command string `json:"command"`
+	// Tab is the agent's own number for a tab. Without it the command is for its current tab.
+	Tab  *int `json:"tab,omitempty"`
+	Args any  `json:"args"`
+}
+
+// Reply answers a request. Any number of replies that carry a hold may come before the last one.
+type Reply struct {
+	ID     int             `json:"id"`
+	Result json.RawMessage `json:"result,omitempty"`
+	Error  *Failure        `json:"error,omitempty"`
+	Hold   *Hold           `json:"hold,omitempty"`
+	// Site and Tab say where the command ran, for the audit log.
+	Site string `json:"site,omitempty"`
+	Tab  *int   `json:"tab,omitempty"`
+	// Query makes this message a request of the extension's own, with an id of its own.
+	Query *Query `json:"query,omitempty"`
+}
+
+// Hold says that a command waits for someone, or with an empty Reason that it runs again.
+type Hold struct {
+	Reason  string `json:"reason"`
+	Channel string `json:"channel,omitempty" enum:"browser,client,token"`
+	// Token answers the question. It is set only for the channels client and token.
+	Token string `json:"token,omitempty"`
+}
+
+// Failure is an error with a stable code, on every hop.
+type Failure struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	// Shown is the part of the page that explains the failure.
+	Shown *Page `json:"shown,omitempty"`
+}
+
+func (f *Failure) Error() string { return f.Code + ": " + f.Message }
+
+// Fail makes a Failure.
+func Fail(code, format string, args ...any) *Failure {
+	return &Failure{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// AsFailure gives any error a code.
+func AsFailure(err error) *Failure {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return failure
+	}
+	return Fail("failed", "%v", err)
+}

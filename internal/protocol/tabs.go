@@ -1,0 +1,54 @@
+package protocol
+
+// Commands that open, choose and close an agent's tabs.
+var (
+	ListTabs  = declare[None, Tabs]("listTabs")
+	OpenTab   = declare[OpenTabArgs, Outcome]("openTab")
+	SelectTab = declare[None, Outcome]("selectTab")
+	CloseTabs = declare[CloseTabsArgs, Tabs]("closeTabs")
+	BorrowTab = declare[AskArgs, Outcome]("borrowTab")
+	AskUser   = declare[AskArgs, Outcome]("askUser")
+	Navigate  = declare[NavigateArgs, Outcome]("navigate")
+	Resize    = declare[ResizeArgs, Outcome]("resize")
+)
+
+// Tab is one of an agent's tabs. Its title is empty while its site may not be read.
+type Tab struct {
+	Number  int    `json:"number"`
+	URL     string `json:"url"`
+	Title   string `json:"title"`
+	Current bool   `json:"current,omitempty"`
+	Lent    bool   `json:"lent,omitempty"`
+}
+
+// Tabs lists an agent's tabs.
+type Tabs struct {
+	Tabs []Tab `json:"tabs"`
+}
+
+// OpenTabArgs opens an empty tab, or one at URL.
+type OpenTabArgs struct {
+	URL string `json:"url,omitempty"`
+}
+
+// CloseTabsArgs closes the request's tab, or all that the agent has.
+type CloseTabsArgs struct {
+	All bool `json:"all,omitempty"`
+}
+
+// AskArgs carries the agent's own words to the user.
+type AskArgs struct {
+	Reason string `json:"reason"`
+}
+
+// NavigateArgs goes to URL or moves in the tab's history.
+type NavigateArgs struct {
+	URL  string `json:"url,omitempty"`
+	Move string `json:"move,omitempty" enum:"back,forward,reload"`
+}
+
+// ResizeArgs is the size of the viewport in CSS pixels.
+type ResizeArgs struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}

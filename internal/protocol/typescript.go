@@ -1,0 +1,151 @@
+package protocol
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+// TypeScript returns the extension's view of the protocol: its types, and the shapes that the gate checks.
+func TypeScript() string {
+	g := generator{declared: map[reflect.Type]bool{}}
+	for _, root := range []any{Install{}, Greeting{}, Request{}, Reply{}} {
+		g.typeOf(reflect.TypeOf(root), nil)
+	}
+	commands, asked := g.table(signatures), g.table(queries)
+	var shapes strings.Builder
+	for _, s := range signatures {
+		fmt.Fprintf(&shapes, "  %s: %s,\n", s.Name, shapeOf(s.Args, nil))
+	}
+	return fmt.Sprintf(fileTemplate, Version, MaxMessageBytes, SecretStart, SecretEnd,
+		g.interfaces.String(), commands, asked, shapeOf(reflect.TypeFor[Request](), nil), shapes.String())
+}
+
+const fileTemplate = `// Generated from internal/protocol by "go generate". Do not edit.
+
+export const VERSION = %d;
+export const MAX_MESSAGE_BYTES = %d;
+export const SECRET_START = %+q;
+export const SECRET_END = %+q;
+
+%sexport interface Commands {
+%s}
+
+export interface Queries {
+%s}
+
+export type Shape =
+  | "string" | "boolean" | "integer" | "number" | "unknown"
+  | { oneOf: string[] }
+  | { list: Shape }
+  | { map: Shape }
+  | { fields: Record<string, Shape>; required: string[] };
+
+export const REQUEST_SHAPE: Shape = %s;
+
+export const ARGS_SHAPES: Record<keyof Commands, Shape> = {
+%s};
+`
+
+type field struct {
+	name     string
+	optional bool
+	typ      reflect.Type
+	enum     []string
+}
+
+func fieldsOf(t reflect.Type) (fields []field) {
+	for f := range t.Fields() {
+		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
+		enum := strings.FieldsFunc(f.Tag.Get("enum"), func(r rune) bool { return r == ',' })
+		fields = append(fields, field{name, options != "", f.Type, enum})
+	}
+	return fields
+}
+
+// scalarOf names the JSON form of t, or returns "" for a container.
+func scalarOf(t reflect.Type) string {
+	switch {
+	case t == reflect.TypeFor[json.RawMessage](), t.Kind() == reflect.Interface:
+		return "unknown"
+	case t == reflect.TypeFor[[]byte]():
+		return "string"
+	}
+	return map[reflect.Kind]string{
+		reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number",
+	}[t.Kind()]
+}
+
+func quoted(words []string, separator string) string {
+	all := make([]string, len(words))
+	for i, word := range words {
+		all[i] = fmt.Sprintf("%q", word)
+	}
+	return strings.Join(all, separator)
+}
+
+type generator struct {
+	declared   map[reflect.Type]bool
+	interfaces strings.Builder
+}
+
+func (g *generator) table(all []Signature) string {
+	var rows strings.Builder
+	for _, s := range all {
+		fmt.Fprintf(&rows, "  %s: { args: %s; result: %s };\n", s.Name, g.typeOf(s.Args, nil), g.typeOf(s.Result, nil))
+	}
+	return rows.String()
+}
+
+func (g *generator) typeOf(t reflect.Type, enum []string) string {
+	switch scalar := scalarOf(t); {
+	case scalar == "string" && len(enum) > 0:
+		return quoted(enum, " | ")
+	case scalar != "":
+		return strings.Replace(scalar, "integer", "number", 1)
+	case t.Kind() == reflect.Pointer:
+		return g.typeOf(t.Elem(), enum)
+	case t.Kind() == reflect.Slice:
+		return "Array<" + g.typeOf(t.Elem(), enum) + ">"
+	case t.Kind() == reflect.Map:
+		return "Record<string, " + g.typeOf(t.Elem(), enum) + ">"
+	case t.NumField() == 0:
+		return "Record<string, never>"
+	}
+	if !g.declared[t] {
+		g.declared[t] = true
+		var body strings.Builder
+		for _, f := range fieldsOf(t) {
+			if f.optional {
+				f.name += "?"
+			}
+			fmt.Fprintf(&body, "  %s: %s;\n", f.name, g.typeOf(f.typ, f.enum))
+		}
+		fmt.Fprintf(&g.interfaces, "export interface %s {\n%s}\n\n", t.Name(), body.String())
+	}
+	return t.Name()
+}
+
+func shapeOf(t reflect.Type, enum []string) string {
+	switch scalar := scalarOf(t); {
+	case scalar == "string" && len(enum) > 0:
+		return "{ oneOf: [" + quoted(enum, ", ") + "] }"
+	case scalar != "":
+		return fmt.Sprintf("%q", scalar)
+	case t.Kind() == reflect.Pointer:
+		return shapeOf(t.Elem(), enum)
+	case t.Kind() == reflect.Slice:
+		return "{ list: " + shapeOf(t.Elem(), enum) + " }"
+	case t.Kind() == reflect.Map:
+		return "{ map: " + shapeOf(t.Elem(), enum) + " }"
+	}
+	var fields, required []string
+	for _, f := range fieldsOf(t) {
+		fields = append(fields, f.name+": "+shapeOf(f.typ, f.enum))
+		if !f.optional {
+			required = append(required, f.name)
+		}
+	}
+	return fmt.Sprintf("{ fields: { %s }, required: [%s] }", strings.Join(fields, ", "), quoted(required, ", "))
+}
