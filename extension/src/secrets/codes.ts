@@ -13,46 +13,52 @@ const SEED = containing(SEED_PHRASE);
 
 /** `1a2b3-4c5d6`, `1234 5678`, `abcd efgh 2345`, `a1b2c3d4e5`. */
 const CODE =
-  /(?<![\w@/#.+-])(?:[A-Za-z\d]{3,8}(?:-[A-Za-z\d]{3,8}){1,7}|\d{4,5}(?: \d{4,5}){1,15}|[a-z\d]{4}(?: [a-z\d]{4}){1,2}$|[A-Za-z\d]{8,24})(?![\w@/-]|\.\w)/gm;
+  /(?<![\w@/#.+-])(?:[A-Za-z\d]{3,8}(?:-[A-Za-z\d]{3,8}){1,7}|\d{4,5}(?: \d{4,5}){1,15}|[a-z\d]{4}(?: [a-z\d]{4}){1,2}$|(?=[A-Za-z]{0,23}\d|[A-Za-z]{8,24}$)[A-Za-z\d]{8,24})(?![\w@/-]|\.\w)/gm;
 const YEARS_OR_PHONE = /^(?:(?:19|20)\d\d[ -](?:19|20)\d\d|(?:\d{3}-)?\d{3}-\d{4}|\d{5}-\d{4})$/;
 
 /** 16 base32 characters or more, in one piece or in groups of four. */
 const SETUP_KEY =
   /(?<![\w-])(?:[A-Z2-7]{4}(?:[ -]?[A-Z2-7]{4}){3,15}(?: ?[A-Z2-7]{2})?|[a-z2-7]{4}(?:[ -]?[a-z2-7]{4}){3,15})(?![\w-])/g;
 
+/** 12 to 24 words, perhaps numbered, that end the block. */
 const SEED_WORDS =
   /(?<=^\s{0,8}|[:：]\s{1,8})(?:(?:\d\d?[.)]? ?)?[a-z]{3,8}\s{1,4}){11,23}(?:\d\d?[.)]? ?)?[a-z]{3,8}(?=\s{0,8}$)/g;
+const MAX_SEED = 500;
 
-export function findCodes(text: string, surroundings: Surroundings): Span[] {
+export function findSetupKeys(text: string, surroundings: Surroundings): Span[] {
   const spans: Span[] = [];
-  const around = (start: number, value: string) => new Context(text, start, start + value.length, surroundings);
-
   for (const { 0: value, index } of matches(text, SETUP_KEY)) {
-    if (!looksRandom(value.replace(/[ -]/g, "")) || /^[\d -]+$/.test(value)) continue;
-    const context = around(index, value);
+    if (!looksRandom(value.replace(/[ -]/g, ""))) continue;
+    const context = new Context(text, index, value, surroundings);
     if (!context.isLabelledPublic && (context.says(SETUP) || context.mentionedKind)) {
       spans.push(spanAt(index, value, "key"));
     }
   }
+  return spans;
+}
 
-  // The heading of a list may be further away than a context reaches, so each code vouches for the next.
-  let listEnd = Number.NEGATIVE_INFINITY;
+export function findRecoveryCodes(text: string, surroundings: Surroundings): Span[] {
+  const spans: Span[] = [];
   for (const { 0: value, index } of matches(text, CODE)) {
-    const continuesList = index - listEnd < 12 && !/[A-Za-z]/.test(text.slice(listEnd, index));
     if (!isCodeShaped(value, text)) continue;
+    // The heading of a list may be further away than a context reaches, so each code vouches for the next.
+    const previous = spans.at(-1);
+    const continuesList = previous && index - previous.end < 12 && !/[A-Za-z]/.test(text.slice(previous.end, index));
     if (!continuesList) {
-      const context = around(index, value);
+      const context = new Context(text, index, value, surroundings);
       if (!context.says(RECOVERY) || context.isLabelledPublic) continue;
     }
     spans.push(spanAt(index, value, "code"));
-    listEnd = index + value.length;
-  }
-
-  for (const { 0: value, index } of matches(text, SEED_WORDS)) {
-    const isSentence = /\b(?:the|and|your|for|are)\b/.test(value);
-    if (!isSentence && around(index, value).says(SEED)) spans.push(spanAt(index, value, "key"));
   }
   return spans;
+}
+
+export function findSeedPhrases(text: string, surroundings: Surroundings): Span[] {
+  const start = Math.max(0, text.length - MAX_SEED);
+  return matches(text.slice(start), SEED_WORDS)
+    .filter(({ 0: value }) => !/\b(?:the|and|your|for|are)\b/.test(value))
+    .filter(({ 0: value, index }) => new Context(text, start + index, value, surroundings).says(SEED))
+    .map(({ 0: value, index }) => spanAt(start + index, value, "key"));
 }
 
 function isCodeShaped(value: string, text: string): boolean {

@@ -54,7 +54,8 @@ export class Context {
   readonly #after: string;
   readonly #surroundings: Surroundings;
 
-  constructor(text: string, start: number, end: number, surroundings: Surroundings) {
+  constructor(text: string, start: number, value: string, surroundings: Surroundings) {
+    const end = start + value.length;
     this.#before = foldName(text.slice(Math.max(0, start - BEFORE), start));
     this.#after = foldName(text.slice(end, end + AFTER));
     this.#surroundings = surroundings;

@@ -1,10 +1,11 @@
 // The one detector of secrets in text. It sees strings only, never the DOM.
 
 import { findCards } from "./cards";
-import { findCodes } from "./codes";
+import { findRecoveryCodes, findSeedPhrases, findSetupKeys } from "./codes";
 import { Surroundings } from "./context";
 import { findFormats } from "./formats";
 import { findLabelled, findLoneValue } from "./labelled";
+import { type Outline, outlineOf } from "./outline";
 import { findPairs, trimEnd } from "./pairs";
 import { findPemBlocks, isBase64Lines, openPemBlock } from "./pem";
 import { matches, merge, replace, type Span, shift, spanAt } from "./spans";
@@ -12,19 +13,7 @@ import { findInUrl } from "./url";
 
 export type { Span };
 
-/** Every secret has one of these, and most prose has none. */
-const CUE = new RegExp(
-  [
-    /[\w+/.~-]{16}/, // keys, tokens, PEM lines
-    /[:=：]\s*\S|--[a-z]|[Bb]earer |Basic /, // pairs and URLs
-    /[A-Za-z][!-@]?\d|\d[!-@]?[A-Za-z]|[A-Za-z][!#-&*+?@^~][A-Za-z]/, // codes and passwords
-    /\d{3}\W{0,3}\d{3}|(?:is|ist|lautet|est|es|é) \d{3}|[は是为為] ?\d{3}|=$/, // cards and numeric codes
-    /^\W{0,4}(?:[a-z]{4,8}(?:[ -][a-z]{4,8}){0,2}|[A-Z]{4,8}(?:[ -][A-Z]{4,8}){0,2})$/, // codes without a digit
-    /\b(?:[A-Za-z]{4} ){3}[A-Za-z]{4}\b|^(?:[a-z]{3,8}\s){11}|^\s*1[.)]? [a-z]/, // set-up keys and seed phrases
-  ]
-    .map((cue) => cue.source)
-    .join("|"),
-);
+const LONG_WORD = 16;
 
 const URL =
   /(?:\b[a-z][a-z\d+]{1,20}:\/\/|\bwww\.|(?<![^\s"'(=])\/(?=[\w-]{1,40}[/?])|\b[a-z\d-]{1,40}\.[a-z]{2,6}\/)[^\s"<>`\\]+/gi;
@@ -34,34 +23,58 @@ const URL =
  * one source to a line. It is called at most once, and only for a candidate that the text alone does not settle.
  */
 export function findSecrets(text: string, surroundings: () => string): Span[] {
-  if (text.length < 4 || !CUE.test(text)) return [];
+  if (text.length < 4) return [];
+  const outline = outlineOf(text);
+  const hasLongWord = outline.longestWord >= LONG_WORD;
   const around = new Surroundings(surroundings);
 
-  const block = text.trim();
-  if (isBase64Lines(block)) {
+  if ((hasLongWord || outline.words === 1) && isBase64Lines(text.trim())) {
     const open = openPemBlock(around.text);
-    if (open === "private") return [spanAt(text.indexOf(block), block, "key")];
+    if (open === "private") return [spanAt(text.search(/\S/), text.trim(), "key")];
     if (open === "public") return merge(findFormats(text));
   }
 
-  const pemBlocks = findPemBlocks(text);
-  const urls = text.includes("/") ? findUrls(text) : [];
-  const certain = [
-    ...pemBlocks.filter(({ kind }) => kind !== "public"),
-    ...findFormats(text),
-    ...findCards(text),
-    ...urls.flatMap(({ start, end }) => shift(findInUrl(text.slice(start, end)), start)),
-    ...findPairs(blank(text, urls)),
-  ];
+  const pemBlocks = text.includes("----") ? findPemBlocks(text) : [];
+  const urls = outline.hasSign && text.includes("/") ? findUrls(text) : [];
+  let spans = pemBlocks.filter(({ kind }) => kind !== "public");
+  if (hasLongWord) spans = spans.concat(findFormats(text));
+  if (outline.digits >= 14) spans = spans.concat(findCards(text));
+  if (urls.length > 0) {
+    spans = spans.concat(urls.flatMap(({ start, end }) => shift(findInUrl(text.slice(start, end)), start)));
+  }
+  if (hasLongWord || outline.hasSign || outline.hasSymbol || outline.digits > 0) {
+    spans = spans.concat(findPairs(blank(text, urls)));
+  }
 
   // A certificate's body and a document's id look random too, and have been judged already.
-  const rest = blank(text, [...certain, ...pemBlocks, ...urls]);
-  return merge([...certain, ...findCodes(rest, around), ...findLabelled(rest, around), ...findLoneValue(rest, around)]);
+  const rest =
+    spans.length + pemBlocks.length + urls.length > 0 ? blank(text, [...spans, ...pemBlocks, ...urls]) : text;
+  for (const { applies, find } of BY_CONTEXT) {
+    if (applies(outline)) spans = spans.concat(find(rest, around));
+  }
+  return spans.length > 1 ? merge(spans) : spans;
 }
+
+/** The finders that need the words around a candidate, each with what a text must have for it to match. */
+const BY_CONTEXT: { applies(outline: Outline): boolean; find(text: string, around: Surroundings): Span[] }[] = [
+  { find: findSetupKeys, applies: (text) => text.longestWord >= LONG_WORD || text.fours >= 4 },
+  {
+    find: findRecoveryCodes,
+    applies: (text) =>
+      text.hasMixedWord ||
+      text.digits >= 8 ||
+      (text.words <= 2 && text.longestWord >= 8 && !text.hasBothCases) ||
+      (text.words <= 3 && text.fours >= 2),
+  },
+  { find: findSeedPhrases, applies: (text) => text.words >= 12 && (text.hasSign || !text.hasBothCases) },
+  { find: findLabelled, applies: (text) => text.longestWord >= LONG_WORD },
+  { find: findLoneValue, applies: (text) => text.words <= 4 && (text.digits > 0 || text.hasSymbol) },
+];
 
 function findUrls(text: string): Span[] {
   return matches(text, URL).map(({ 0: url, index }) => {
-    return spanAt(index, trimEnd(url, url.endsWith("[redacted]") ? "" : ".,;:!?)]}'"), "url");
+    const isRedacted = /\[redacted\]?$/.test(url);
+    return spanAt(index, isRedacted ? url : trimEnd(url, ".,;:!?)]}'"), "url");
   });
 }
 

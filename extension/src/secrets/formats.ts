@@ -9,7 +9,7 @@ import { matches, type Span, spanAt } from "./spans";
 const FORMATS: Record<string, Record<string, RegExp>> = {
   token: {
     GitHub: /gh[pousr]_[A-Za-z\d]{30}|github_pat_\w{30}/,
-    GitLab: /gl(?:pat|ptt|dt|rt|cbt|ft|imt|oas|soat|agent|ffct)-[\w-]{20}(?:[\w-]{0,300}\.\w{2}\.\w{9})?/,
+    GitLab: /gl(?:pat|ptt|dt|rt|cbt|ft|imt|oas|soat|agent|ffct)-[\w-]{20}(?:[\w-]{0,300}(?:\.\w{2})?\.[a-z\d]{9})?/,
     Slack: /xox[abeoprs]-\d[A-Za-z\d-]{9}|xapp-\d-[A-Za-z\d-]{10}/,
     Google: /ya29\.[\w.-]{20}|1\/\/0[\w-]{40}/,
     npm: /npm_[A-Za-z\d]{30}/,
@@ -62,7 +62,7 @@ const DOTTED_JSON = /(?<![A-Za-z\d])eyJ[\w.-]*/g;
 /** Three parts when signed and five when encrypted. Two are enough, since displays cut long values short. */
 const JWT = /^[\w-]+\.[\w-]*(?:\.[\w-]*){0,3}(?<!\.)/;
 const MIN_JWT = 30;
-const MIN_LENGTH = 15;
+const MIN_LENGTH = 16;
 
 /** Documentation writes `ghp_xxxxxxxx…`, and dashboards show a prefix and a mask. */
 const FILLER = /[xX]{12}|0{16}|your[_-]/i;

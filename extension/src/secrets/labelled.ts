@@ -8,18 +8,18 @@ import { matches, type Span, spanAt } from "./spans";
 const MIN_RANDOM = 16;
 /** A word of 16 characters or more. `=` may only pad it, so that `name=value` is two words. */
 const LONG_WORD = /(?<![\w+/.~-])[\w+/.~-]{16}[\w+/.~-]*={0,2}/g;
-/** SSH public keys, Stripe's publishable keys, subresource integrity, DOIs and file names. */
+/** SSH public keys, Stripe's publishable keys, subresource integrity and DOIs. */
 const PUBLIC_VALUE = /^(?:AAAA[BCE]\w[NV][zj]|pk_(?:live|test)_|age1|sha\d{3}-|10\.\d{4,9}\/)/;
 const FILE_OR_HOST = /\.(?:js|css|map|json|html?|png|jpe?g|gif|svg|webp|pdf|txt|zip|gz|exe|com|org|net|io)(?:\/|$)/;
 const PUBLIC_PREFIX = /(?:(?:sha-?\d{1,3}|md5):|base64,|[@#])$/i;
 
-/** Random-looking words that are called a key, token, secret or password. `text` has blanks for what is judged. */
+/** Random-looking words that are called a key, token, secret or password. */
 export function findLabelled(text: string, surroundings: Surroundings): Span[] {
   const spans: Span[] = [];
   for (const { 0: word, index } of matches(text, LONG_WORD)) {
     const value = trimEnd(word, ".");
     if (value.length < MIN_RANDOM || !looksRandom(value) || isPublic(text, index, value)) continue;
-    const kind = kindIn(new Context(text, index, index + value.length, surroundings), value);
+    const kind = kindIn(new Context(text, index, value, surroundings), value);
     if (kind) spans.push(spanAt(index, value, kind));
   }
   return spans;
@@ -37,18 +37,21 @@ function kindIn(context: Context, value: string): string | undefined {
   return context.directKind ?? (needsLabel ? undefined : context.mentionedKind);
 }
 
-const LONE_VALUE = /^(?:\d{3,8}|\d{3}[ -]\d{3}|(?=.*[A-Za-z])[!-~]{6,64})$/;
+/** Numbers under six digits fill tables, and asking for the surroundings of each would be slow. */
+const LONE_VALUE = /^(?:\d{6,8}|\d{3}[ -]\d{3}|(?=.*[A-Za-z])[!-~]{6,64})$/;
+const SHORT_HASH = /^[\da-f]{7,12}$/;
 
 /** A block that is one short value, such as a password in a table cell, directly under a secret's name. */
 export function findLoneValue(text: string, surroundings: Surroundings): Span[] {
   const value = text.trim();
   if (!LONE_VALUE.test(value)) return [];
   const isNumber = !/[A-Za-z]/.test(value);
-  // Smaller numbers fill tables, and asking for the surroundings of each would be slow.
-  if (isNumber ? value.length < 6 : !isSecretValue(value, "password", false)) return [];
+  if (!isNumber && !isSecretValue(value, "password", false)) return [];
   if (PUBLIC_VALUE.test(value) || FILE_OR_HOST.test(value) || PUBLIC_PREFIX.test(value.slice(0, 7))) return [];
   const start = text.indexOf(value);
-  const kind = new Context(text, start, start + value.length, surroundings).directKind;
+  const context = new Context(text, start, value, surroundings);
+  const kind = context.directKind;
+  if (!kind || (SHORT_HASH.test(value) && context.mentionsDigest)) return [];
   const fits = kind === "password" || kind === "code" || (!isNumber && looksRandom(value));
-  return kind && fits ? [spanAt(start, value, kind)] : [];
+  return fits ? [spanAt(start, value, kind)] : [];
 }

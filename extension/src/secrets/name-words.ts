@@ -93,18 +93,17 @@ export const TOKEN: Lexicon = {
 
 /** Names that are secret only when they are the whole name: not "Boarding pass" or "Prior authorization". */
 export const WHOLE_NAMES: Record<string, Phrases> = {
-  password: "pass, user pass",
+  password: "pass",
   code: "2fa, mfa",
   card: "csc, credit card",
   token: "authorization, proxy authorization, x auth, cookie, set cookie",
 };
 
 /** Phrases that contain a secret's name and mean something else. */
-export const LOOKALIKES: Lexicon = {
+export const LOOKALIKES: Partial<Lexicon> = {
   en: `page token, next token, continuation token, pagination token, sync token, design token, unexpected token,
     per token, secret santa, top secret, pin to, pin this, pin message, pin issue, pin comment, map pin,
     loyalty card number, library card number, allow credentials`,
-  de: "an pin",
   fr: "jeton de présence",
   es: "amigo secreto",
   pt: "amigo secreto",

@@ -6,6 +6,8 @@ import { matches, type Span, spanAt } from "./spans";
 
 /** Signs, and the "is" of "Your code is 123456". */
 const SEPARATOR = /(?::=|=>|[:=：](?![:=]|\/\/)| (?:is|ist|lautet|est|es|é):? |[は是为為])\s{0,8}(?=\S)/g;
+/** A plain word and more after it, which is no value whatever came before. */
+const SENTENCE_GOES_ON = /[A-Za-z][a-z]{0,14}[,.]? /y;
 const FLAG = /(?<!\S)--([a-z-]{3,30}) (?=[^\s-])/g;
 const SCHEME = /\b(?:[Bb]earer|Basic|(?<=[Aa]uthorization\W{1,4})\w{3,12}) +([\w+/=.~-]+)/g;
 
@@ -26,7 +28,8 @@ export function findPairs(text: string): Span[] {
   const spans: Span[] = [];
   let covered = 0;
   for (const { 0: separator, index } of matches(text, SEPARATOR)) {
-    if (index < covered) continue;
+    SENTENCE_GOES_ON.lastIndex = index + separator.length;
+    if (index < covered || (separator !== "=" && SENTENCE_GOES_ON.test(text))) continue;
     const name = nameBefore(text, index);
     const kind = secretKindOfName(name);
     if (!kind) continue;

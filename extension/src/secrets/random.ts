@@ -40,6 +40,7 @@ const LONG_PART = 16;
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const HEX = /^(?=\d*[a-f])(?=[a-f]*\d)[\da-f]+$/i;
+const TIMESTAMP = /^\d{4}-?\d\d-?\d\dT[\d:.+-]+Z?$/;
 const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 
 export function isUuid(value: string): boolean {
@@ -55,6 +56,7 @@ export function isDigest(value: string): boolean {
 export function looksRandom(value: string): boolean {
   const sample = value.slice(0, SAMPLE);
   if (sample.length < MIN_LENGTH || /[^!-~]/.test(sample)) return false;
+  if (TIMESTAMP.test(sample)) return false;
   if (isUuid(sample)) return true;
   const parts = sample.split(/[^A-Za-z\d]+/);
   return surprises(parts) || parts.some((part) => part.length >= LONG_PART && (HEX.test(part) || surprises([part])));

@@ -99,7 +99,8 @@ export function findInQuery(query: string, depth = 0): Span[] {
     const value = decode(raw, PERCENT);
     const kind = kindByName(name, value);
     const isNested = /^(?:[\w+.-]{1,30}:\/\/|\/|https?%3A|%2F)|[?&][\w-]{1,40}=/i.test(value);
-    if (kind && (!isNested || kind !== "token" || !value.includes("://"))) return spanAt(start, raw, kind);
+    // OAuth's `state` is sometimes the address to return to.
+    if (kind && !(name === "state" && isNested)) return spanAt(start, raw, kind);
     if (isTokenByShape(name, value)) return spanAt(start, raw, "token");
     return shift(toSource(findInValue(value, isNested, depth), raw, PERCENT), start);
   });

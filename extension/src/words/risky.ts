@@ -24,7 +24,8 @@ const NUMBERED_NOUN = /^(?:order|purchase|post|transfer|deploy)(?: no)?(?: [a-z]
 function grammar(risk: Risk, verbs: Lexicon) {
   const { en, de, fr, es, pt, ja, ko, zh } = verbs;
   const noHead = `(?<!${anyOf(words.NOUN_HEADS)} ?)`;
-  const noTail = `(?! ?${anyOf(words.NOUN_TAILS)})`;
+  // "Delete history" and "Send details" are commands all the same.
+  const noTail = risk === "deletion" ? "" : `(?:(?<=${anyOf(words.PLAIN_VERBS)})|(?! ?${anyOf(words.NOUN_TAILS)}))`;
   return {
     risk,
     first: new RegExp(`^(?:${anyOf(words.LEAD_INS)} ){0,3}${anyOf(en, de, fr, es, pt)}${noTail}`),
@@ -47,14 +48,16 @@ export function riskOfLabel(label: string): Risk | undefined {
     .trim()
     .slice(0, MAX_LABEL)
     .toLowerCase();
-  const whole = withoutHarmless(text);
+  const folded = fold(text);
+  const whole = folded.replace(HARMLESS, "_");
   if (NOT_COMMAND.test(whole) || NUMBERED_NOUN.test(whole)) return undefined;
 
   const wordCount = whole.split(" ").length;
   const openings = [whole];
   const clauses: string[] = [];
   if (wordCount <= SENTENCE_WORDS && whole.length <= SENTENCE_CHARACTERS && whole !== "") {
-    const parts = whole === fold(text) ? text.split(CLAUSE_BREAK).map(fold) : [];
+    // A harmless phrase may span a conjunction: "Zahlen und Fakten".
+    const parts = whole === folded ? text.split(CLAUSE_BREAK).map(fold) : [];
     clauses.push(whole, ...parts.filter((clause) => !NOT_COMMAND.test(clause)));
     openings.push(...clauses);
   }
@@ -68,10 +71,6 @@ export function riskOfLabel(label: string): Risk | undefined {
       clauses.some((clause) => last.test(clause) && !lastAsNoun.test(clause)) ||
       clauses.some((clause) => clause.length <= CHINESE_CHARACTERS && anywhere.test(clause)),
   )?.risk;
-}
-
-function withoutHarmless(text: string): string {
-  return fold(text).replace(HARMLESS, "_");
 }
 
 const DISMISSAL = exactly(words.DISMISSALS);
