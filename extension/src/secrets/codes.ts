@@ -13,7 +13,7 @@ const SEED = containing(SEED_PHRASE);
 
 /** `1a2b3-4c5d6`, `1234 5678`, `abcd efgh 2345`, `a1b2c3d4e5`. */
 const CODE =
-  /(?<![\w@/#.+-])(?:[A-Za-z\d]{3,8}(?:-[A-Za-z\d]{3,8}){1,7}|\d{4,5}(?: \d{4,5}){1,15}|[a-z\d]{4}(?: [a-z\d]{4}){1,2}$|(?=[A-Za-z]{0,23}\d|[A-Za-z]{8,24}$)[A-Za-z\d]{8,24})(?![\w@/-]|\.\w)/gm;
+  /(?<![\w@/#.+-])(?:[A-Za-z\d]{3,8}(?:-[A-Za-z\d]{3,8}){1,7}|(?<!\d{3} )(?:\d{4,5}(?: \d{4,5}){1,15}|[a-z\d]{4}(?: [a-z\d]{4}){1,2}$)|(?=[A-Za-z]{0,23}\d|[A-Za-z]{8,24}$)[A-Za-z\d]{8,24})(?![\w@/-]|\.\w)/gm;
 const YEARS_OR_PHONE = /^(?:(?:19|20)\d\d[ -](?:19|20)\d\d|(?:\d{3}-)?\d{3}-\d{4}|\d{5}-\d{4})$/;
 
 /** 16 base32 characters or more, in one piece or in groups of four. */

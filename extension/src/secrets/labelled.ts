@@ -8,6 +8,8 @@ import { matches, type Span, spanAt } from "./spans";
 const MIN_RANDOM = 16;
 /** A word of 16 characters or more. `=` may only pad it, so that `name=value` is two words. */
 const LONG_WORD = /(?<![\w+/.~-])[\w+/.~-]{16}[\w+/.~-]*={0,2}/g;
+/** A label and its value in adjacent inline elements have no space between them. */
+const JOINED_LABEL = /^(?:key|token|secret|password)(?=[a-z\d]{16})/i;
 /** SSH public keys, Stripe's publishable keys, subresource integrity and DOIs. */
 const PUBLIC_VALUE = /^(?:AAAA[BCE]\w[NV][zj]|pk_(?:live|test)_|age1|sha\d{3}-|10\.\d{4,9}\/)/;
 const FILE_OR_HOST = /\.(?:js|css|map|json|html?|png|jpe?g|gif|svg|webp|pdf|txt|zip|gz|exe|com|org|net|io)(?:\/|$)/;
@@ -16,8 +18,10 @@ const PUBLIC_PREFIX = /(?:(?:sha-?\d{1,3}|md5):|base64,|[@#])$/i;
 /** Random-looking words that are called a key, token, secret or password. */
 export function findLabelled(text: string, surroundings: Surroundings): Span[] {
   const spans: Span[] = [];
-  for (const { 0: word, index } of matches(text, LONG_WORD)) {
-    const value = trimEnd(word, ".");
+  for (const { 0: word, index: wordStart } of matches(text, LONG_WORD)) {
+    const label = JOINED_LABEL.exec(word)?.[0] ?? "";
+    const index = wordStart + label.length;
+    const value = trimEnd(word.slice(label.length), ".");
     if (value.length < MIN_RANDOM || !looksRandom(value) || isPublic(text, index, value)) continue;
     const kind = kindIn(new Context(text, index, value, surroundings), value);
     if (kind) spans.push(spanAt(index, value, kind));

@@ -19,7 +19,7 @@ const VALUE =
 
 /** Stand-ins in documentation, masks, and references in code. */
 const PLACEHOLDER =
-  /^(?:[<[{(]|\$[{(]|\$[A-Z_]+$|%\w+%$|your|[*•●.…x_-]+$|.*(?:\*{4}|•{3})|(?:process|os|this|self|env|config)\.|[\w.]+[([](?:$|[\w.]*[)\]]))/i;
+  /^(?:<|[[{(](?:[A-Za-z_ -]*[\]})]?$|["'[{])|\$[{(]|\$[A-Z_]+$|%\w+%$|your|[*•●.…x_-]+$|.*(?:\*{4}|•{3})|(?:process|os|this|self|env|config)\.|[\w.]+[([](?:$|[\w.]*[)\]]))/i;
 const KEYWORD =
   /^(?:true|false|null|nil|none|undefined|yes|no|on|off|string|str|text|number|required|optional|hidden|include|omit|same-origin|await|new|bearer|basic|digest)$/i;
 const NOT_SECRET = /^(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d+$|\d{1,3}[-–+]\d{0,3}$|\d+-?[a-z]+$|https?:|\/[a-z]+\/)/;
