@@ -1,5 +1,4 @@
 // Scrolls to the wanted element and returns where to click it, or throws why a person could not yet.
-// biome-ignore lint/correctness/noUnusedVariables: input.go appends the call.
 const locate = ({ selector, text }) => {
   const controls = "button, a, label, summary, [role=button], [role=tab], input[type=button], input[type=submit]";
   const namesOf = (element) =>

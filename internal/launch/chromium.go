@@ -40,7 +40,6 @@ func startChromium(ctx context.Context, o Options) (<-chan error, error) {
 func chromiumArgs(o Options, loading ...string) []string {
 	args := append(loading,
 		"--user-data-dir="+o.ProfileDir,
-		fmt.Sprintf("--window-size=%d,%d", windowWidth, windowHeight),
 		"--no-first-run",
 		"--no-default-browser-check",
 		"--disable-search-engine-choice-screen",
@@ -52,6 +51,9 @@ func chromiumArgs(o Options, loading ...string) []string {
 		"--disable-domain-reliability",
 		"--disable-sync",
 		"--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate",
+		// No switch turns off on-demand components or the listing of Google accounts, so they get no server.
+		"--component-updater=url-source=data:",
+		`--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}`,
 		// On Windows these stop the browser from handing over to a process that we did not record.
 		"--do-not-de-elevate",
 		"--edge-skip-compat-layer-relaunch",
@@ -61,7 +63,7 @@ func chromiumArgs(o Options, loading ...string) []string {
 		args = append(args, "--disable-background-networking", "--disable-quic", "--password-store=basic", "--use-mock-keychain")
 	}
 	if o.Headless {
-		args = append(args, "--headless=new")
+		args = append(args, "--headless=new", fmt.Sprintf("--window-size=%d,%d", windowWidth, windowHeight))
 	}
 	if o.Headless || o.Executable.Product == productChrome {
 		// Headless mode and the debugging pipe would each set navigator.webdriver.
@@ -85,6 +87,11 @@ func writeChromiumPrefs(o Options) error {
 	decoder.UseNumber()
 	if decoder.Decode(&prefs) != nil || prefs == nil {
 		prefs = map[string]any{} // Chromium, too, starts over from a missing or damaged file.
+		// --window-size would also override the size of every popup window. Later launches keep the user's size.
+		setNested(prefs, "browser.window_placement", map[string]any{
+			"left": 0, "top": 0, "right": windowWidth, "bottom": windowHeight, "maximized": false,
+			"work_area_left": 0, "work_area_top": 0, "work_area_right": windowWidth, "work_area_bottom": windowHeight,
+		})
 	}
 
 	setNested(prefs, "extensions.ui.developer_mode", true) // Else runtime.reload() disables the extension.
