@@ -1,0 +1,59 @@
+import type { Question } from "../../shared/ui";
+import { callout, foreign, h } from "../kit/dom";
+
+const KINDS: Record<Question["kind"], string> = {
+  site: "Site access",
+  action: "Action",
+  borrow: "Borrow a tab",
+  handoff: "Your turn",
+  vault: "Vault",
+  run: "Run",
+};
+
+const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
+
+export function heading(question: Question): HTMLElement {
+  return h(
+    "div",
+    {},
+    h("p", { class: "eyebrow" }, KINDS[question.kind]),
+    h("h1", { id: "question-title" }, foreign(literal(question.title))),
+  );
+}
+
+export function warning({ warning }: Question): HTMLElement | undefined {
+  return warning ? callout("warn", foreign(literal(warning))) : undefined;
+}
+
+export function facts(question: Question): HTMLElement {
+  const source = [
+    { label: "Agent", value: question.agent },
+    { label: "Site", value: question.site },
+  ].filter(({ value }) => value);
+  return h("div", { class: "facts" }, factList(source), question.facts.length > 0 && factList(question.facts));
+}
+
+export function agentWords({ agentWords }: Question): HTMLElement | undefined {
+  if (!agentWords) {
+    return undefined;
+  }
+  return h(
+    "figure",
+    { id: "agent-words" },
+    h("figcaption", {}, "The agent’s own words, not verified"),
+    h("blockquote", {}, foreign(literal(agentWords))),
+  );
+}
+
+function factList(entries: Question["facts"]): HTMLElement {
+  const cells = entries.flatMap(({ label, value }) => [
+    h("dt", {}, foreign(literal(label))),
+    h("dd", {}, foreign(literal(value))),
+  ]);
+  return h("dl", {}, ...cells);
+}
+
+/** Spells out the characters that would make a command or an amount read in another order than it has. */
+function literal(text: string): string {
+  return text.replace(DIRECTION_CONTROLS, (control) => `<U+${control.charCodeAt(0).toString(16).toUpperCase()}>`);
+}

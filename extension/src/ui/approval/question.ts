@@ -1,0 +1,95 @@
+import type { Choice, Question, VaultSummary } from "../../shared/ui";
+import { call } from "../background";
+import { button, field, input } from "../kit/controls";
+import { h } from "../kit/dom";
+import { on } from "../kit/events";
+import { Feedback } from "../kit/feedback";
+import type { View } from "../kit/view";
+import { vaultDoor } from "../parts/vault-door";
+import { agentWords, facts, heading, warning } from "./details";
+import type { InputGuard } from "./guard";
+import { tabPicker } from "./tab-picker";
+
+export interface Asked {
+  question: Question;
+  vault: VaultSummary;
+}
+
+/** Questions with the same key read the same. The rest may change under the user's eyes. */
+export function questionKey({ question }: Asked): string {
+  const { picture, tabs, expires, ...wording } = question;
+  return JSON.stringify(wording);
+}
+
+/** One question and its choices. It needs an update whenever the guard changes. */
+export function questionView({ question, vault }: Asked, guard: InputGuard): View<Asked> {
+  const feedback = new Feedback("answer-feedback");
+  const picture = h("img", { id: "picture", alt: "The control on the page", hidden: true });
+  const picker = question.kind === "borrow" ? tabPicker() : undefined;
+  const door = question.needsVault ? vaultDoor() : undefined;
+  const word = input("word", { maxlength: 500 });
+  const canRefuse = question.choices.some(({ tone }) => tone === "refuse");
+  const choices = question.choices.map((choice) => ({
+    choice,
+    control: button(choice.label, () => answer(choice), { class: choice.tone, "data-choice": choice.id }),
+  }));
+  let vaultState = vault.state;
+
+  const element = h(
+    "article",
+    { class: "question", "data-question": question.id, "data-kind": question.kind },
+    h(
+      "section",
+      { class: "details", tabindex: 0, "aria-labelledby": "question-title" },
+      heading(question),
+      warning(question),
+      facts(question),
+      picture,
+      agentWords(question),
+      picker?.element,
+    ),
+    h(
+      "footer",
+      {},
+      feedback.element,
+      door?.element,
+      canRefuse && field("If you refuse, a word to the agent (optional)", word),
+      h("div", { class: "choices" }, ...choices.map(({ control }) => control)),
+    ),
+  );
+  on(element, "change", enableControls);
+
+  function answer(choice: Choice): void {
+    if (!guard.acceptsClick) {
+      return;
+    }
+    const extra = choice.tone === "refuse" ? { word: word.value.trim() || undefined } : { tabId: picker?.picked() };
+    void feedback.run(() => call("answer", { question: question.id, choice: choice.id, ...extra }));
+  }
+
+  function enableControls(): void {
+    for (const control of element.querySelectorAll<HTMLInputElement | HTMLButtonElement>("input, [type=submit]")) {
+      control.disabled = guard.holding;
+    }
+    const lacksVault = door !== undefined && vaultState !== "unlocked";
+    const lacksTab = picker !== undefined && picker.picked() === undefined;
+    for (const { choice, control } of choices) {
+      control.disabled = guard.holding || (choice.tone !== "refuse" && (lacksVault || lacksTab));
+    }
+  }
+
+  return {
+    element,
+    update(asked) {
+      const source = asked.question.picture;
+      if (source?.startsWith("data:image/") && source !== picture.src) {
+        picture.src = source;
+        picture.hidden = false;
+      }
+      vaultState = asked.vault.state;
+      picker?.update(asked.question.tabs ?? []);
+      door?.update(asked.vault);
+      enableControls();
+    },
+  };
+}

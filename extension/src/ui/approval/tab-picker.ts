@@ -1,0 +1,32 @@
+import type { TabSummary } from "../../shared/ui";
+import { h, hint } from "../kit/dom";
+import { group, list, type View } from "../kit/view";
+import { tabLabel } from "../parts/tab-label";
+
+export interface TabPicker extends View<TabSummary[]> {
+  picked(): number | undefined;
+}
+
+/** No tab is picked at first, so that none is lent by default. */
+export function tabPicker(): TabPicker {
+  const tabs = list<TabSummary>(h("div", { class: "tab-options" }), {
+    key: ({ id }) => id,
+    row: tabOption,
+    empty: hint("You have no tab that can be lent."),
+  });
+  const element = h("fieldset", {}, h("legend", {}, "Pick the tab to lend"), tabs.element);
+  return {
+    element,
+    update: tabs.update,
+    picked() {
+      const checked = element.querySelector<HTMLInputElement>(":checked");
+      return checked ? Number(checked.value) : undefined;
+    },
+  };
+}
+
+function tabOption({ id }: TabSummary): View<TabSummary> {
+  const label = tabLabel();
+  const radio = h("input", { id: `tab-${id}`, type: "radio", name: "tab", value: id });
+  return group(h("label", { class: "option" }, radio, label.element), [label]);
+}

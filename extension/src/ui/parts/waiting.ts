@@ -1,0 +1,32 @@
+import type { Question, UiState } from "../../shared/ui";
+import { call } from "../background";
+import { button } from "../kit/controls";
+import { foreign, h, hint, row, setText } from "../kit/dom";
+import { Feedback } from "../kit/feedback";
+import { count } from "../kit/format";
+import { list, type View } from "../kit/view";
+
+const MOST_SHOWN = 3;
+
+/** The requests that wait. They are answered only in the approval window, which guards against stray input. */
+export function waitingRequests(): View<UiState> {
+  const feedback = new Feedback();
+  const heading = h("h2", { class: "grow" });
+  const review = button("Review", () => feedback.run(() => call("showQuestions")), { class: "primary small" });
+  const requests = list<Question>(h("ul", { class: "rows" }), { key: ({ id }) => id, row: requestRow });
+  const element = h("section", { id: "waiting", class: "card" }, row(heading, review), requests.element);
+  element.append(feedback.element);
+  return {
+    element,
+    update({ questions }) {
+      element.hidden = questions.length === 0;
+      setText(heading, `${count(questions.length, "request")} waiting`);
+      requests.update(questions.slice(0, MOST_SHOWN));
+    },
+  };
+}
+
+function requestRow({ title, agent, site }: Question): HTMLElement {
+  const source = hint(foreign(agent), site && " · ", foreign(site));
+  return h("li", {}, h("div", { class: "grow" }, h("p", { class: "clamp" }, foreign(title)), source));
+}
