@@ -3,12 +3,14 @@
 import type { UiState } from "../shared/ui";
 import { approvalPage } from "./approval/page";
 import { connect } from "./background";
+import { dashboardPage } from "./dashboard/page";
 import { cancelSyntheticClicks } from "./kit/events";
 import type { View } from "./kit/view";
 import { popupPage } from "./popup/page";
 
 const pages: Record<string, () => View<UiState>> = {
   approval: approvalPage,
+  dashboard: dashboardPage,
   popup: popupPage,
 };
 

@@ -1,24 +1,11 @@
 import type { Question } from "../../shared/ui";
 import { callout, foreign, h } from "../kit/dom";
-
-const KINDS: Record<Question["kind"], string> = {
-  site: "Site access",
-  action: "Action",
-  borrow: "Borrow a tab",
-  handoff: "Your turn",
-  vault: "Vault",
-  run: "Run",
-};
+import { onChange, type View } from "../kit/view";
 
 const DIRECTION_CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
 
 export function heading(question: Question): HTMLElement {
-  return h(
-    "div",
-    {},
-    h("p", { class: "eyebrow" }, KINDS[question.kind]),
-    h("h1", { id: "question-title" }, foreign(literal(question.title))),
-  );
+  return h("h1", { id: "question-title" }, foreign(literal(question.title)));
 }
 
 export function warning({ warning }: Question): HTMLElement | undefined {
@@ -31,6 +18,19 @@ export function facts(question: Question): HTMLElement {
     { label: "Site", value: question.site },
   ].filter(({ value }) => value);
   return h("div", { class: "facts" }, factList(source), question.facts.length > 0 && factList(question.facts));
+}
+
+/** The caption keeps a picture of a button from passing for one of ours. */
+export function pictureView(): View<string | undefined> {
+  const element = h("figure", { id: "picture", hidden: true });
+  const update = onChange<string | undefined>((source) => {
+    element.hidden = !source?.startsWith("data:image/");
+    if (!element.hidden) {
+      const image = h("img", { src: source, alt: "The control in its surroundings" });
+      element.replaceChildren(h("figcaption", {}, "On the page"), image);
+    }
+  });
+  return { element, update };
 }
 
 export function agentWords({ agentWords }: Question): HTMLElement | undefined {

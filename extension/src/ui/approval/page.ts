@@ -1,7 +1,7 @@
 import type { UiState } from "../../shared/ui";
 import { countdown } from "../kit/countdown";
 import { h, setText } from "../kit/dom";
-import { list, type View } from "../kit/view";
+import { list, onChange, type View } from "../kit/view";
 import { brand } from "../parts/brand";
 import { InputGuard } from "./guard";
 import { type Asked, questionKey, questionView } from "./question";
@@ -10,6 +10,7 @@ import { type Asked, questionKey, questionView } from "./question";
 export function approvalPage(): View<UiState> {
   let shown: Asked[] = [];
   const guard = new InputGuard(() => body.update(shown));
+  const holdIfReplaced = onChange<string[]>(() => guard.hold());
   const body = list<Asked>(h("main"), {
     key: questionKey,
     row: (asked) => questionView(asked, guard),
@@ -28,11 +29,8 @@ export function approvalPage(): View<UiState> {
       expiry.hidden = !question;
       left.update(question?.expires ?? 0);
 
-      const before = shown.map(questionKey).join();
       shown = question ? [{ question, vault }] : [];
-      if (shown.map(questionKey).join() !== before) {
-        guard.hold();
-      }
+      holdIfReplaced(shown.map(questionKey));
       body.update(shown);
     },
   };

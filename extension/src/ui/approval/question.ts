@@ -1,12 +1,12 @@
 import type { Choice, Question, VaultSummary } from "../../shared/ui";
 import { call } from "../background";
-import { button, field, input } from "../kit/controls";
-import { h } from "../kit/dom";
+import { button, filled, input } from "../kit/controls";
+import { h, row } from "../kit/dom";
 import { on } from "../kit/events";
 import { Feedback } from "../kit/feedback";
 import type { View } from "../kit/view";
 import { vaultDoor } from "../parts/vault-door";
-import { agentWords, facts, heading, warning } from "./details";
+import { agentWords, facts, heading, pictureView, warning } from "./details";
 import type { InputGuard } from "./guard";
 import { tabPicker } from "./tab-picker";
 
@@ -24,10 +24,10 @@ export function questionKey({ question }: Asked): string {
 /** One question and its choices. It needs an update whenever the guard changes. */
 export function questionView({ question, vault }: Asked, guard: InputGuard): View<Asked> {
   const feedback = new Feedback("answer-feedback");
-  const picture = h("img", { id: "picture", alt: "The control on the page", hidden: true });
+  const picture = pictureView();
   const picker = question.kind === "borrow" ? tabPicker() : undefined;
   const door = question.needsVault ? vaultDoor() : undefined;
-  const word = input("word", { maxlength: 500 });
+  const word = input("word", { maxlength: 500, placeholder: "Optional, sent if you refuse" });
   const canRefuse = question.choices.some(({ tone }) => tone === "refuse");
   const choices = question.choices.map((choice) => ({
     choice,
@@ -44,7 +44,7 @@ export function questionView({ question, vault }: Asked, guard: InputGuard): Vie
       heading(question),
       warning(question),
       facts(question),
-      picture,
+      picture.element,
       agentWords(question),
       picker?.element,
     ),
@@ -53,7 +53,7 @@ export function questionView({ question, vault }: Asked, guard: InputGuard): Vie
       {},
       feedback.element,
       door?.element,
-      canRefuse && field("If you refuse, a word to the agent (optional)", word),
+      canRefuse && row(h("label", { for: word.id, class: "hint" }, "Word to the agent"), word),
       h("div", { class: "choices" }, ...choices.map(({ control }) => control)),
     ),
   );
@@ -63,7 +63,7 @@ export function questionView({ question, vault }: Asked, guard: InputGuard): Vie
     if (!guard.acceptsClick) {
       return;
     }
-    const extra = choice.tone === "refuse" ? { word: word.value.trim() || undefined } : { tabId: picker?.picked() };
+    const extra = choice.tone === "refuse" ? { word: filled(word) } : { tabId: picker?.picked() };
     void feedback.run(() => call("answer", { question: question.id, choice: choice.id, ...extra }));
   }
 
@@ -81,11 +81,7 @@ export function questionView({ question, vault }: Asked, guard: InputGuard): Vie
   return {
     element,
     update(asked) {
-      const source = asked.question.picture;
-      if (source?.startsWith("data:image/") && source !== picture.src) {
-        picture.src = source;
-        picture.hidden = false;
-      }
+      picture.update(asked.question.picture);
       vaultState = asked.vault.state;
       picker?.update(asked.question.tabs ?? []);
       door?.update(asked.vault);

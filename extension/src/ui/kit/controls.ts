@@ -81,3 +81,8 @@ export function form(options: FormOptions): HTMLFormElement {
   });
   return element;
 }
+
+/** A field's trimmed text, or nothing when it is blank. */
+export function filled(control: { value: string }): string | undefined {
+  return control.value.trim() || undefined;
+}

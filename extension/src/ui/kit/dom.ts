@@ -15,8 +15,12 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
       element.setAttribute(name, value === true ? "" : String(value));
     }
   }
-  element.append(...children.filter((child) => child !== undefined && child !== false));
+  element.append(...present(children));
   return element;
+}
+
+export function present(children: Child[]): Array<Node | string> {
+  return children.filter((child) => child !== undefined && child !== false);
 }
 
 /** Text that others wrote. Its direction cannot reorder our words around it. */
@@ -52,4 +56,33 @@ export function row(...children: Child[]): HTMLElement {
 
 export function stack(...children: Child[]): HTMLElement {
   return h("div", { class: "stack" }, ...children);
+}
+
+export function card(title: string, ...children: Child[]): HTMLElement {
+  return h("section", { class: "card" }, h("h2", {}, title), ...children);
+}
+
+/** A card that starts closed, for what is seldom needed. */
+export function foldedCard(title: string, ...children: Child[]): HTMLElement {
+  return h("details", { class: "card" }, h("summary", {}, title), stack(...children));
+}
+
+export function code(text: string): HTMLElement {
+  return h("code", {}, text);
+}
+
+/** What a list says while it has no rows. */
+export function emptyRow(...children: Child[]): HTMLElement {
+  return h("li", { class: "empty" }, h("p", {}, ...children));
+}
+
+/** A line of short facts with dots between them. Those that are empty are left out. */
+export function dotted(...facts: Array<string | false | undefined>): HTMLElement {
+  const parts = facts.flatMap((fact) => (fact ? [" · ", foreign(fact)] : []));
+  return hint(...parts.slice(1));
+}
+
+/** Equal columns, as many as fit. */
+export function columns(...children: Child[]): HTMLElement {
+  return h("div", { class: "columns" }, ...children);
 }

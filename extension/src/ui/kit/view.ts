@@ -1,7 +1,7 @@
 // Views are built once and then updated in place. That is why a new state never takes away the focus, half-typed
 // text, the scroll position or the button under the pointer.
 
-import { type Child, h } from "./dom";
+import { type Child, present } from "./dom";
 
 export interface View<Value> {
   element: HTMLElement;
@@ -20,17 +20,34 @@ export function group<Value>(element: HTMLElement, views: Array<View<Value>>): V
   };
 }
 
+/** Skips each call whose value equals the one before. */
+export function onChange<Value>(handle: (value: Value) => void): (value: Value) => void {
+  let last: string | undefined;
+  return (value) => {
+    const next = JSON.stringify([value]);
+    if (next !== last) {
+      last = next;
+      handle(value);
+    }
+  };
+}
+
 /** Content without controls, drawn again only when the value differs. */
 export function display<Value>(element: HTMLElement, draw: (value: Value) => Child[]): View<Value> {
-  let drawn: string | undefined;
+  return { element, update: onChange((value) => element.replaceChildren(...present(draw(value)))) };
+}
+
+/** Gives a view its own part of a larger value. */
+export function part<Whole, Value>(view: View<Value>, pick: (whole: Whole) => Value): View<Whole> {
+  return { element: view.element, update: (whole) => view.update(pick(whole)) };
+}
+
+/** Shows an element only while the value passes the test. */
+export function shownIf<Value>(element: HTMLElement, test: (value: Value) => boolean): View<Value> {
   return {
     element,
     update(value) {
-      const next = JSON.stringify([value]);
-      if (next !== drawn) {
-        drawn = next;
-        element.replaceChildren(...h("div", {}, ...draw(value)).childNodes);
-      }
+      element.hidden = !test(value);
     },
   };
 }

@@ -3,17 +3,12 @@
 import type { UiState } from "../../shared/ui";
 import { countdown } from "../kit/countdown";
 import { callout, h } from "../kit/dom";
-import type { View } from "../kit/view";
+import { shownIf, type View } from "../kit/view";
 
 export function pausedAlert(): View<UiState> {
-  const element = callout("warn", h("strong", {}, "Paused."), " Agents can do nothing in this browser.");
+  const element = callout("warn", h("strong", {}, "Paused."), " Agents can do nothing here.");
   element.id = "paused-alert";
-  return {
-    element,
-    update({ paused }) {
-      element.hidden = !paused;
-    },
-  };
+  return shownIf(element, ({ paused }) => paused);
 }
 
 export function framingAlert(): View<UiState> {

@@ -1,7 +1,7 @@
 import type { VaultSummary } from "../../shared/ui";
 import { call } from "../background";
 import { field, form, secretInput } from "../kit/controls";
-import { h, hint } from "../kit/dom";
+import { columns, h, hint } from "../kit/dom";
 import { list, type View } from "../kit/view";
 
 /** The form that creates or unlocks the vault. It is gone, with what was typed, while the vault is unlocked. */
@@ -23,7 +23,7 @@ export function newPassphrase(id: string, label: string): { element: HTMLElement
   const first = secretInput(id);
   const second = secretInput(`${id}-repeat`);
   return {
-    element: h("div", { class: "columns" }, field(label, first), field("Repeat it", second)),
+    element: columns(field(label, first), field("Repeat it", second)),
     read() {
       if (first.value !== second.value) {
         throw new Error("The two passphrases differ.");
@@ -48,7 +48,7 @@ function unlockForm(): HTMLElement {
   const passphrase = secretInput("vault-passphrase");
   return form({
     id: "vault-unlock",
-    fields: [field("Vault passphrase", passphrase)],
+    fields: [field("Passphrase to unlock the vault", passphrase)],
     submit: "Unlock",
     tone: "primary",
     inline: true,

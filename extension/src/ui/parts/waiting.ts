@@ -1,7 +1,7 @@
 import type { Question, UiState } from "../../shared/ui";
 import { call } from "../background";
 import { button } from "../kit/controls";
-import { foreign, h, hint, row, setText } from "../kit/dom";
+import { dotted, foreign, h, row, setText } from "../kit/dom";
 import { Feedback } from "../kit/feedback";
 import { count } from "../kit/format";
 import { list, type View } from "../kit/view";
@@ -27,6 +27,6 @@ export function waitingRequests(): View<UiState> {
 }
 
 function requestRow({ title, agent, site }: Question): HTMLElement {
-  const source = hint(foreign(agent), site && " · ", foreign(site));
+  const source = dotted(agent, site);
   return h("li", {}, h("div", { class: "grow" }, h("p", { class: "clamp" }, foreign(title)), source));
 }

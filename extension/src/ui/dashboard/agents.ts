@@ -1,0 +1,101 @@
+import type { Activity, AgentSummary, TabSummary, UiState } from "../../shared/ui";
+import { call } from "../background";
+import { rowButton } from "../kit/controls";
+import { badge, card, code, dotted, emptyRow, foreign, h, hint } from "../kit/dom";
+import { Feedback } from "../kit/feedback";
+import { clockTime } from "../kit/format";
+import { group, list, part, shownIf, type View } from "../kit/view";
+import { tabLabel } from "../parts/tab-label";
+import { waitingRequests } from "../parts/waiting";
+import { outcomeBadge } from "./outcome";
+import { type Section, section, viewCard } from "./section";
+
+const MOST_ACTIVITY = 30;
+
+export function agentsSection(): Section {
+  const agents = list<AgentSummary>(h("div", { id: "agent-list", class: "section" }), {
+    key: ({ id }) => id,
+    row: agentCard,
+    empty: card(
+      "No agent is connected",
+      hint("Run ", code("drawbridge setup"), " to add Drawbridge to your agent. It appears here when it starts work."),
+    ),
+  });
+  const activity = list<Activity>(h("ol", { id: "activity", class: "rows" }), {
+    row: activityRow,
+    empty: emptyRow("Nothing has happened yet."),
+  });
+  return section(
+    "Who is working in this browser, and in which tabs.",
+    waitingRequests(),
+    part(agents, (state: UiState) => state.agents),
+    viewCard(
+      "Live activity",
+      part(activity, (state: UiState) => state.activity.slice(0, MOST_ACTIVITY)),
+    ),
+  );
+}
+
+function agentCard({ id, name }: AgentSummary): View<AgentSummary> {
+  const feedback = new Feedback();
+  const tabs = list<TabSummary>(h("ul", { class: "rows" }), {
+    key: (tab) => tab.id,
+    row: (tab) => tabRow(tab, feedback),
+    empty: emptyRow("No tabs."),
+  });
+  const sites = list<AgentSummary["sites"][number]>(h("ul", { class: "rows" }), {
+    row: ({ site, access }) =>
+      h(
+        "li",
+        {},
+        h("span", { class: "grow" }, foreign(site)),
+        badge(access === "act" ? "Read and act" : "Read only"),
+        rowButton("Revoke", site, () => feedback.run(() => call("forgetSite", id, site))),
+      ),
+  });
+  const grants = h("div", {}, h("h3", {}, "Sites for this agent only"), sites.element);
+  const element = h(
+    "section",
+    { class: "card", "data-agent": id },
+    h("h2", {}, foreign(name)),
+    h("div", {}, h("h3", {}, "Tabs"), tabs.element),
+    grants,
+    feedback.element,
+  );
+  return group<AgentSummary>(element, [
+    part(tabs, (agent) => agent.tabs),
+    part(sites, (agent) => agent.sites),
+    shownIf(grants, (agent) => agent.sites.length > 0),
+  ]);
+}
+
+function tabRow({ id }: TabSummary, feedback: Feedback): View<TabSummary> {
+  const label = tabLabel();
+  const lent = shownIf<TabSummary>(badge("Lent by you"), (tab) => tab.lent === true);
+  const element = h(
+    "li",
+    { "data-tab": id },
+    label.element,
+    lent.element,
+    rowButton("Show", `tab ${id}`, () => feedback.run(() => showTab(id))),
+    rowButton("Take back", `tab ${id}`, () => feedback.run(() => call("takeBackTab", id))),
+  );
+  return group(element, [label, lent]);
+}
+
+async function showTab(id: number): Promise<void> {
+  const tab = await chrome.tabs.update(id, { active: true });
+  if (tab) {
+    await chrome.windows.update(tab.windowId, { focused: true });
+  }
+}
+
+function activityRow({ time, agent, what, site, outcome }: Activity): HTMLElement {
+  return h(
+    "li",
+    { class: "event" },
+    h("time", { class: "hint" }, clockTime(time)),
+    h("div", { class: "grow" }, foreign(what), dotted(agent, site)),
+    outcomeBadge(outcome),
+  );
+}

@@ -1,0 +1,45 @@
+import type { UiState } from "../../../shared/ui";
+import { call } from "../../background";
+import { field, form, input, secretInput } from "../../kit/controls";
+import { callout, columns, h, hint } from "../../kit/dom";
+import { chosenText, download } from "../../kit/files";
+import { shownIf, type View } from "../../kit/view";
+import { viewCard } from "../section";
+
+export function backupReminder(): View<UiState> {
+  const element = callout(
+    "warn",
+    h("strong", {}, "Some secrets are in no backup."),
+    " They are lost if this extension or profile is removed. Download a backup below.",
+  );
+  element.id = "backup-reminder";
+  return shownIf(element, ({ vault }) => vault.entries.length > 0 && !vault.backedUp);
+}
+
+export function backupCard(): View<UiState> {
+  const save = form({
+    id: "backup",
+    fields: [],
+    submit: "Download backup",
+    async onSubmit() {
+      const date = new Date().toISOString().slice(0, "YYYY-MM-DD".length);
+      download(`drawbridge-vault-${date}.json`, await call("backUpVault"));
+    },
+  });
+
+  const file = input("restore-file", { type: "file", required: true });
+  const passphrase = secretInput("restore-passphrase");
+  const restore = form({
+    id: "restore",
+    fields: [columns(field("Backup to restore", file), field("Its passphrase", passphrase))],
+    submit: "Restore backup",
+    onSubmit: async () => call("restoreVault", (await chosenText(file)) ?? "", passphrase.value),
+  });
+
+  return viewCard(
+    "Backup",
+    hint("A backup is encrypted with your passphrase, and restores in any browser that has Drawbridge."),
+    shownIf(save, ({ vault }: UiState) => vault.state !== "none"),
+    restore,
+  );
+}
