@@ -1,0 +1,153 @@
+package audit
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// formatVersion is the file's user_version. It covers the tables, the chain's encoding and the index's terms.
+const formatVersion = 1
+
+const schema = `
+CREATE TABLE entries (
+	seq INTEGER PRIMARY KEY,
+	time INTEGER NOT NULL,
+	owner TEXT NOT NULL,
+	concludes INTEGER NOT NULL,
+	kind TEXT NOT NULL,
+	agent TEXT NOT NULL,
+	browser TEXT NOT NULL,
+	tool TEXT NOT NULL,
+	target TEXT NOT NULL,
+	tab INTEGER,
+	site TEXT NOT NULL,
+	detail TEXT NOT NULL,
+	channel TEXT NOT NULL,
+	duration_ms INTEGER NOT NULL,
+	outcome TEXT NOT NULL,
+	digest BLOB NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX conclusions ON entries (concludes) WHERE concludes > 0;
+CREATE TABLE anchor (seq INTEGER NOT NULL, time INTEGER NOT NULL, digest BLOB NOT NULL) STRICT;
+INSERT INTO anchor VALUES (0, 0, x'');
+CREATE TABLE segments (id INTEGER PRIMARY KEY, earliest INTEGER NOT NULL, latest INTEGER NOT NULL) STRICT;
+CREATE TABLE postings (
+	segment INTEGER NOT NULL,
+	term INTEGER NOT NULL,
+	members BLOB NOT NULL,
+	PRIMARY KEY (segment, term)
+) STRICT, WITHOUT ROWID;`
+
+const (
+	// A negative cache size is in KiB.
+	sharedOptions = "_pragma=busy_timeout(5000)&_pragma=cache_size(-512)"
+	readerOptions = sharedOptions + "&mode=ro"
+	// With synchronous NORMAL a commit is a write to the operating system, which outlives this process.
+	writerOptions = sharedOptions + "&mode=rw&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
+		"&_pragma=journal_size_limit(8388608)&_pragma=secure_delete(ON)"
+)
+
+func connect(path, options string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// A Windows drive letter needs a slash before it.
+	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	address := url.URL{Scheme: "file", Path: path, RawQuery: options}
+	return sql.Open("sqlite", address.String())
+}
+
+// ensurePrivateFile comes before SQLite, which gives its side files the mode of this one.
+func ensurePrivateFile(path string) (fs.FileInfo, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	switch {
+	case err == nil:
+		err = file.Close()
+	case errors.Is(err, fs.ErrExist):
+		err = os.Chmod(path, 0o600)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return os.Stat(path)
+}
+
+func hasSchema(tx *sql.Tx) (bool, error) {
+	var version int
+	if err := tx.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+		return false, err
+	}
+	if version > formatVersion {
+		return false, fmt.Errorf("it has format %d and this program knows format %d; upgrade drawbridge", version, formatVersion)
+	}
+	return version > 0, nil
+}
+
+func ensureSchema(tx *sql.Tx) error {
+	if exists, err := hasSchema(tx); exists || err != nil {
+		return err
+	}
+	_, err := tx.Exec(fmt.Sprintf("%s PRAGMA user_version = %d", schema, formatVersion))
+	return err
+}
+
+func transact(ctx context.Context, db *sql.DB, fn func(*sql.Tx) error) error {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // It only fails once the transaction is over.
+	if err := fn(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// errStop ends eachRow early, and is no failure.
+var errStop = errors.New("stop")
+
+// eachRow calls fn for each of a query's rows, and closes them.
+func eachRow(rows *sql.Rows, fn func() error) error {
+	defer rows.Close()
+	for rows.Next() {
+		if err := fn(); errors.Is(err, errStop) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// resultCode is SQLite's primary code for err, or 0.
+func resultCode(err error) int {
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		return cause.Code() & 0xff
+	}
+	return 0
+}
+
+// explain adds the next step to the failures that a user can do something about.
+func explain(err error) error {
+	switch resultCode(err) {
+	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
+		return fmt.Errorf("%w; check that the disk has room", err)
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		return fmt.Errorf("%w; the file was damaged or replaced, so move it aside to start a new log", err)
+	}
+	return err
+}
