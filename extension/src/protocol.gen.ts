@@ -213,6 +213,17 @@ export interface Image {
   notes?: Array<string>;
 }
 
+export interface Download {
+  path: string;
+  url: string;
+  bytes: number;
+  state: string;
+}
+
+export interface Downloads {
+  downloads: Array<Download>;
+}
+
 export interface Tab {
   number: number;
   url: string;
@@ -345,6 +356,7 @@ export interface Commands {
   respond: { args: RespondArgs; result: Record<string, never> };
   observe: { args: ObserveArgs; result: Outcome };
   screenshot: { args: ScreenshotArgs; result: Image };
+  listDownloads: { args: Record<string, never>; result: Downloads };
   listTabs: { args: Record<string, never>; result: Tabs };
   openTab: { args: OpenTabArgs; result: Outcome };
   selectTab: { args: Record<string, never>; result: Outcome };
@@ -386,6 +398,7 @@ export const ARGS_SHAPES: Record<keyof Commands, Shape> = {
   respond: { fields: { query: "integer", result: "unknown", error: "string" }, required: ["query"] },
   observe: { fields: { target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, urls: "boolean", boxes: "boolean", depth: "integer", awaitChangeMs: "integer" }, required: [] },
   screenshot: { fields: { target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, fullPage: "boolean", format: { oneOf: ["png", "jpeg", "webp"] }, devicePixels: "boolean" }, required: ["format"] },
+  listDownloads: { fields: {  }, required: [] },
   listTabs: { fields: {  }, required: [] },
   openTab: { fields: { url: "string" }, required: [] },
   selectTab: { fields: {  }, required: [] },

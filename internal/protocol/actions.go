@@ -56,6 +56,19 @@ type Outcome struct {
 	Value string `json:"value,omitempty"`
 }
 
+// Download is a file that one of the agent's tabs began to download.
+type Download struct {
+	Path  string `json:"path"`
+	URL   string `json:"url"`
+	Bytes int    `json:"bytes"`
+	State string `json:"state"`
+}
+
+// Downloads lists an agent's downloads.
+type Downloads struct {
+	Downloads []Download `json:"downloads"`
+}
+
 // Dialog is an open alert, confirm, prompt or beforeunload dialog.
 type Dialog struct {
 	Kind    string `json:"kind" enum:"alert,confirm,prompt,beforeunload"`

@@ -2,8 +2,9 @@ package protocol
 
 // Commands that read a page.
 var (
-	Observe    = declare[ObserveArgs, Outcome]("observe")
-	Screenshot = declare[ScreenshotArgs, Image]("screenshot")
+	Observe       = declare[ObserveArgs, Outcome]("observe")
+	Screenshot    = declare[ScreenshotArgs, Image]("screenshot")
+	ListDownloads = declare[None, Downloads]("listDownloads")
 )
 
 // ObserveArgs reads the page, or the part of it under Target.

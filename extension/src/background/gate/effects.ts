@@ -1,0 +1,56 @@
+// The gate's own table of what each command does. Nothing that the daemon says changes it.
+
+import type { Commands, Step } from "../../protocol.gen";
+import type { Policy } from "../../shared/ui";
+
+export type Switch = { [Key in keyof Policy]: Policy[Key] extends boolean ? Key : never }[keyof Policy];
+
+export interface Effect {
+  /** "link" commands touch no page, and work while paused. "change" commands keep the pace. */
+  kind: "link" | "read" | "change";
+  needs?: Switch;
+  /** What the dashboard says of it. */
+  label: string;
+}
+
+const LINK: Effect = { kind: "link", label: "" };
+
+const EFFECTS: Record<keyof Commands, Effect> = {
+  cancel: LINK,
+  leave: LINK,
+  pause: LINK,
+  answer: LINK,
+  status: LINK,
+  complain: LINK,
+  respond: LINK,
+  listTabs: { kind: "read", label: "Listed its tabs" },
+  selectTab: { kind: "read", label: "Switched tabs" },
+  closeTabs: { kind: "read", label: "Closed tabs" },
+  borrowTab: { kind: "read", label: "Asked for a tab" },
+  askUser: { kind: "read", label: "Asked for your help" },
+  listDownloads: { kind: "read", label: "Listed its downloads" },
+  observe: { kind: "read", label: "Read the page" },
+  screenshot: { kind: "read", label: "Took a screenshot" },
+  resize: { kind: "read", label: "Resized the page" },
+  openTab: { kind: "change", label: "Opened a tab" },
+  navigate: { kind: "change", label: "Navigated" },
+  act: { kind: "change", label: "" },
+  handleDialog: { kind: "change", label: "Answered a dialog" },
+  evaluate: { kind: "change", label: "Ran a script", needs: "evaluate" },
+};
+
+// biome-ignore format: a table
+const STEP_LABELS: Record<Step["do"], string> = {
+  click: "Clicked", hover: "Hovered", scroll: "Scrolled", type: "Typed", fill: "Filled in a form", select: "Chose an option",
+  press: "Pressed a key", drag: "Dragged", drop: "Dropped data", upload: "Uploaded files",
+};
+
+export function onlyLooks(step: Step): boolean {
+  return step.do === "scroll" || step.do === "hover";
+}
+
+export function effectOf(command: keyof Commands, args: unknown): Effect {
+  if (command !== "act") return EFFECTS[command];
+  const { steps } = args as Commands["act"]["args"];
+  return { kind: steps.every(onlyLooks) ? "read" : "change", label: STEP_LABELS[steps[0]?.do ?? "click"] };
+}

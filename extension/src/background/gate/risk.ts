@@ -1,0 +1,86 @@
+// Which actions wait for the user. Pure: it judges what the content script read from the page.
+
+import type { Intent } from "../../shared/frame-calls";
+import type { Chord } from "../../shared/keys";
+import { editCommandOf } from "../../shared/keys";
+import { riskOfLabel } from "../../words/risky";
+
+export interface Concern {
+  why: string;
+  /** Payments, deletions and whatever cannot be told apart next time are asked about every time. */
+  rememberable: boolean;
+}
+
+const GRAVE_PATH = /\/(?:delete|destroy|remove|pay|payments?|checkout|purchase|transfer)\b/i;
+const WHY = {
+  payment: "It may pay or buy.",
+  deletion: "It may delete something.",
+  action: "It may send, publish or grant something.",
+};
+
+export function concernOfLabels(labels: string[]): Concern | undefined {
+  const risks = labels.map(riskOfLabel);
+  const risk = (["payment", "deletion", "action"] as const).find((kind) => risks.includes(kind));
+  return risk && { why: WHY[risk], rememberable: risk === "action" };
+}
+
+function isGrave({ context, form, onPaymentPage, confirmsModal }: Intent): boolean {
+  const phrases = confirmsModal ? context.split(/[.?!]\s*|\b(?:to|you)\s/i) : [];
+  return (
+    Boolean(onPaymentPage) || GRAVE_PATH.test(form?.address ?? "") || concernOfLabels(phrases)?.rememberable === false
+  );
+}
+
+function concern(intent: Intent, why: string): Concern {
+  return { why, rememberable: !isGrave(intent) };
+}
+
+function concernOfWords(intent: Intent): Concern | undefined {
+  const said = concernOfLabels(intent.labels);
+  return said && { why: said.why, rememberable: said.rememberable && !isGrave(intent) };
+}
+
+export function concernOfClick(intent: Intent): Concern | undefined {
+  if (intent.editable) return undefined;
+  // Ticking "Delete the branch too" does nothing until its form is sent, and that asks.
+  const isFormChoice = /^(?:checkbox|radio)$/.test(intent.role) && Boolean(intent.form?.address);
+  const said = isFormChoice ? undefined : concernOfWords(intent);
+  const isPlainSearch = intent.submits && intent.isButton && intent.form?.isSearch;
+  if (said && !(isPlainSearch && said.rememberable)) return said;
+  if (intent.onPaymentPage) return concern(intent, "This is a payment page.");
+  if (isPlainSearch) return undefined;
+  if (intent.submits && intent.role === "button") return concern(intent, "It sends a form.");
+  if (intent.confirmsModal) return concern(intent, "It confirms a dialog.");
+  if (intent.isButton && !/[\p{L}\p{N}×✕✖]/u.test(intent.name))
+    return { why: "The button has no name.", rememberable: false };
+  return undefined;
+}
+
+export function concernOfKey(chord: Chord, intent: Intent): Concern | undefined {
+  const isShortcut = chord.ctrlKey || chord.metaKey || chord.altKey;
+  if (chord.key === "Enter" && intent.editable === "message") {
+    return chord.shiftKey && !isShortcut ? undefined : concern(intent, "It may send the message.");
+  }
+  if (chord.key === "Enter" && (intent.editable || (intent.submits && intent.role !== "button"))) {
+    const said = concernOfWords(intent);
+    const isSearch = intent.submits ? intent.form?.isSearch : intent.isSearch;
+    if (isSearch && said?.rememberable !== false) return undefined;
+    return said ?? concern(intent, intent.submits ? "It sends a form." : "It may send what was typed.");
+  }
+  if (chord.key === "Enter" && isShortcut) return concern(intent, "It may send something.");
+  if (chord.key === "Enter" || chord.key === " ") return concernOfClick(intent);
+  if (!intent.editable && (chord.key === "Delete" || chord.key === "Backspace" || chord.key === "#")) {
+    return { why: WHY.deletion, rememberable: false };
+  }
+  // An access key or a site's own shortcut presses a control that we cannot see.
+  const pressesUnseen = isShortcut && chord.key.length === 1 && !editCommandOf(chord);
+  return pressesUnseen ? { why: "A shortcut can press any control.", rememberable: false } : undefined;
+}
+
+/** So that approving a comment on one issue covers the next. */
+export function generalised(address: string): string {
+  const url = URL.parse(address);
+  return url
+    ? url.origin + url.pathname.replace(/(?<=\/)(?:\d+|[\da-f-]{16,}|(?=[^/]*\d)[\w-]{20,})(?=\/|$)/gi, "*")
+    : "";
+}

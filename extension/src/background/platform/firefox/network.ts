@@ -1,0 +1,103 @@
+// Records the requests of agent tabs.
+
+import type { WebRequest } from "webextension-polyfill";
+import { DIALOG_URL } from "../../../shared/frame-calls";
+import type { PlatformHost, RequestRecord } from "../types";
+import { firefox } from "./api";
+import { listen, stopAll } from "./listen";
+
+type Request = WebRequest.OnBeforeRequestDetailsType;
+
+const LONGEST_BODY = 2 << 20;
+/** Firefox keeps no bodies for us, so the newest are copied as they pass. */
+const MOST_BODY_BYTES = 10 << 20;
+
+export function bodyText(body: Request["requestBody"]): string | undefined {
+  if (body?.formData) {
+    const fields = Object.entries(body.formData as unknown as Record<string, string[]>);
+    return new URLSearchParams(fields.flatMap(([name, values]) => values.map((value) => [name, value]))).toString();
+  }
+  const decoder = new TextDecoder();
+  return body?.raw
+    ?.map(({ bytes }) => (bytes ? decoder.decode((bytes as ArrayBuffer).slice(0, 64 << 10)) : ""))
+    .join("");
+}
+
+export function recordRequests(host: PlatformHost, tabId: number): () => void {
+  const underWay = new Map<string, RequestRecord>();
+  const bodies = new Map<RequestRecord, Blob>();
+  let bodyBytes = 0;
+
+  function copyBody(requestId: string, record: RequestRecord): void {
+    const filter = firefox.webRequest.filterResponseData(requestId);
+    const pieces: ArrayBuffer[] = [];
+    let size = 0;
+    filter.ondata = ({ data }) => {
+      filter.write(data);
+      pieces.push(data);
+      size += data.byteLength;
+      if (size > LONGEST_BODY) filter.disconnect();
+    };
+    filter.onstop = () => {
+      filter.close();
+      bodies.set(record, new Blob(pieces));
+      bodyBytes += size;
+      for (const [oldest, body] of bodies) {
+        if (bodyBytes > MOST_BODY_BYTES && bodies.delete(oldest)) bodyBytes -= body.size;
+      }
+    };
+  }
+
+  function begin({ requestId, url, method, type, documentUrl, requestBody }: Request): void {
+    if (!/^https?:/.test(url) || url.startsWith(DIALOG_URL)) return;
+    const record: RequestRecord = {
+      url,
+      method,
+      type: { main_frame: "document", sub_frame: "document", xmlhttprequest: "fetch" }[type as string] ?? type,
+      documentUrl: type.endsWith("_frame") ? url : (documentUrl ?? url),
+      isTopLevel: type === "main_frame",
+      redirected: underWay.has(requestId),
+      started: Date.now(),
+      requestHeaders: [],
+      responseHeaders: [],
+      requestBody: bodyText(requestBody),
+      responseBody: async () => bodies.get(record)?.text(),
+    };
+    underWay.set(requestId, record);
+    if (type === "xmlhttprequest") copyBody(requestId, record);
+    host.onRequest(tabId, record);
+  }
+
+  interface Details {
+    requestId: string;
+    statusCode?: number;
+    error?: string;
+    requestHeaders?: RequestRecord["requestHeaders"];
+    responseHeaders?: RequestRecord["responseHeaders"];
+  }
+
+  const update = (stage: "under way" | "redirected" | "ended") => (details: Details) => {
+    const record = underWay.get(details.requestId);
+    if (!record) return;
+    record.status = details.statusCode ?? record.status;
+    record.error = details.error;
+    record.requestHeaders = details.requestHeaders ?? record.requestHeaders;
+    record.responseHeaders = details.responseHeaders ?? record.responseHeaders;
+    if (stage === "under way") return;
+    record.durationMs = Date.now() - record.started;
+    if (stage === "ended") underWay.delete(details.requestId);
+    host.onRequestEnded(tabId);
+  };
+
+  const { onBeforeRequest, onSendHeaders, onResponseStarted, onBeforeRedirect, onCompleted, onErrorOccurred } =
+    firefox.webRequest;
+  return stopAll([
+    // Only a blocking listener may copy a body.
+    listen(onBeforeRequest, { tabId }, ["blocking", "requestBody"], begin),
+    listen(onSendHeaders, { tabId }, ["requestHeaders"], update("under way")),
+    listen(onResponseStarted, { tabId }, ["responseHeaders"], update("under way")),
+    listen(onBeforeRedirect, { tabId }, ["responseHeaders"], update("redirected")),
+    listen(onCompleted, { tabId }, [], update("ended")),
+    listen(onErrorOccurred, { tabId }, undefined, update("ended")),
+  ]);
+}

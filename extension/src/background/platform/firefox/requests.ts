@@ -1,0 +1,137 @@
+// Stops requests before they are sent, and gets the hooks into a document ahead of its first script. These
+// listeners exist only while an agent holds a tab.
+
+import type { ContentScripts, Tabs, WebRequest } from "webextension-polyfill";
+import type { Dialog } from "../../../protocol.gen";
+import { ignore } from "../../../shared/failure";
+import { DIALOG_URL } from "../../../shared/frame-calls";
+import { withoutFramingBans } from "../../gate/framing";
+import { Signal } from "../../signal";
+import type { Enforcement, PlatformHost } from "../types";
+import { firefox } from "./api";
+import { listen, stopAll } from "./listen";
+import { bodyText, recordRequests } from "./network";
+
+type Request = WebRequest.OnBeforeRequestDetailsType;
+type Response = WebRequest.OnHeadersReceivedDetailsType;
+type Verdict = WebRequest.BlockingResponse;
+
+/** A popup's first request can come before the event that says whose popup it is. */
+const ADOPTION_MS = 250;
+const FRESH_TAB_MS = 3000;
+const HOOKS_MS = 3000;
+
+let host: PlatformHost;
+let enforcement: Enforcement = { tabIds: [], heldHosts: [], blocked: [], framing: false };
+const adopted = new Signal();
+let settledTabs = new Set<number>();
+const tabListeners = new Map<number, () => void>();
+const openDialogs = new Map<number, () => void>();
+let stopShared: (() => void) | undefined;
+
+function isFromHeldSite({ originUrl, documentUrl }: Request): boolean {
+  return enforcement.heldHosts.includes(URL.parse(originUrl ?? documentUrl ?? "")?.hostname ?? "");
+}
+
+async function judgeTopLevel(request: Request): Promise<Verdict> {
+  const { tabId, url, method } = request;
+  if (
+    !host.isHeld(tabId) &&
+    !settledTabs.has(tabId) &&
+    (isFromHeldSite(request) || (request.originUrl === undefined && host.isBlocked(url)))
+  ) {
+    await adopted.until(() => host.isHeld(tabId), ADOPTION_MS);
+  }
+  return { cancel: !(await host.mayLoad(tabId, url, method)) };
+}
+
+/** The page's script waits in a synchronous request, as it would in a dialog, until this answers. */
+function holdDialog({ tabId, requestBody, documentUrl, originUrl }: Request): Promise<Verdict> {
+  const { kind, message } = JSON.parse(bodyText(requestBody) ?? "{}") as Dialog;
+  return new Promise((resolve) => {
+    const reply = (text: string): void => resolve({ redirectUrl: `data:application/json,${encodeURIComponent(text)}` });
+    const answer = async (accept: boolean, text: string): Promise<void> => {
+      openDialogs.delete(tabId);
+      reply(JSON.stringify({ accept, text }));
+    };
+    const known = kind === "confirm" || kind === "prompt" ? kind : "alert";
+    if (host.onDialog(tabId, { kind: known, message: String(message), url: documentUrl ?? originUrl ?? "", answer }))
+      openDialogs.set(tabId, () => reply(""));
+    else reply("");
+  });
+}
+
+/** The page then shows the browser's own dialog, for the user to answer. */
+export function handDialogToUser(tabId: number): void {
+  openDialogs.get(tabId)?.();
+  if (openDialogs.delete(tabId)) host.onDialogClosed(tabId);
+}
+
+/** Scripts cannot be registered for one tab, so this is for one address and a moment. */
+async function onDocument({ url, type, tabId, statusCode, responseHeaders = [] }: Response): Promise<Verdict> {
+  if (host.isHeld(tabId) && (statusCode < 300 || statusCode >= 400 || statusCode === 304) && /^https?:/.test(url)) {
+    const { protocol, hostname, pathname } = new URL(url);
+    const script = {
+      matches: [`${protocol}//${hostname}${pathname}*`],
+      js: [{ file: "hooks.js" }],
+      runAt: "document_start",
+      allFrames: true,
+      world: "MAIN",
+    };
+    const registered = await firefox.contentScripts
+      .register(script as ContentScripts.RegisteredContentScriptOptions)
+      .catch(ignore);
+    setTimeout(() => registered?.unregister(), HOOKS_MS);
+  }
+  const lifted = (enforcement.framing && host.isHeld(tabId)) || tabId === enforcement.framingTestTab;
+  return type === "sub_frame" && lifted ? { responseHeaders: withoutFramingBans(responseHeaders) } : {};
+}
+
+function listenToTab(tabId: number): () => void {
+  const { onBeforeRequest } = firefox.webRequest;
+  return stopAll([
+    listen(onBeforeRequest, { tabId }, ["blocking"], ({ url, type }: Request) => ({
+      cancel: type !== "main_frame" && host.isBlocked(url),
+    })),
+    recordRequests(host, tabId),
+  ]);
+}
+
+function listenToAll(): () => void {
+  const { onBeforeRequest, onHeadersReceived } = firefox.webRequest;
+  const onCreated = ({ id = -1 }: Tabs.Tab): unknown => setTimeout(() => settledTabs.add(id), FRESH_TAB_MS);
+  firefox.tabs.onCreated.addListener(onCreated);
+  void firefox.tabs.query({}).then((tabs) => {
+    settledTabs = new Set(tabs.map(({ id = -1 }) => id));
+  });
+  return stopAll([
+    () => firefox.tabs.onCreated.removeListener(onCreated),
+    listen(onBeforeRequest, { types: ["main_frame"] }, ["blocking"], judgeTopLevel),
+    listen(onBeforeRequest, { urls: [`${DIALOG_URL}*`] }, ["blocking", "requestBody"], holdDialog),
+    // Service workers have no tab.
+    listen(onBeforeRequest, { tabId: -1 }, ["blocking"], (request: Request) => ({
+      cancel: request.tabId === -1 && isFromHeldSite(request) && host.isBlocked(request.url),
+    })),
+    listen(onHeadersReceived, { types: ["main_frame", "sub_frame"] }, ["blocking", "responseHeaders"], onDocument),
+  ]);
+}
+
+export function guardRequests(given: PlatformHost): void {
+  host = given;
+}
+
+export async function enforce(next: Enforcement): Promise<void> {
+  enforcement = next;
+  adopted.fire();
+  for (const [tabId, stop] of tabListeners) {
+    if (!next.tabIds.includes(tabId) && tabListeners.delete(tabId)) stop();
+  }
+  for (const tabId of next.tabIds) if (!tabListeners.has(tabId)) tabListeners.set(tabId, listenToTab(tabId));
+  if (next.tabIds.length > 0 || next.framingTestTab !== undefined) stopShared ??= listenToAll();
+  else {
+    stopShared?.();
+    stopShared = undefined;
+  }
+  // Listeners are added in another process, in order with this call.
+  await firefox.runtime.getPlatformInfo();
+}

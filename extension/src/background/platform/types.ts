@@ -1,0 +1,102 @@
+// All that differs between browser families in the background. Nothing outside this folder asks which one it is in.
+
+import type { Box, NavigateArgs, Point } from "../../protocol.gen";
+import type { Press, Viewport } from "../../shared/frame-calls";
+import type { Chord } from "../../shared/keys";
+import type { SiteRule } from "../gate/sites";
+import type { OpenDialog } from "../tabs/held-tab";
+
+export type Format = "png" | "jpeg" | "webp";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Shot {
+  viewport: Viewport;
+  /** Relative to the viewport. */
+  region: Box;
+  beyondViewport: boolean;
+  /** Image pixels for each CSS pixel. */
+  scale: number;
+  format: Format;
+}
+
+/** Points are in the tab's viewport. */
+export interface TrustedInput {
+  move(point: Point): Promise<unknown>;
+  click(point: Point, press: Press): Promise<unknown>;
+  drag(from: Point, to: Point): Promise<unknown>;
+  key(chord: Chord): Promise<unknown>;
+  insertText(text: string): Promise<unknown>;
+}
+
+export type Headers = Array<{ name: string; value?: string }>;
+
+/** As the browser saw it. It is redacted when it is read. */
+export interface RequestRecord {
+  url: string;
+  method: string;
+  type: string;
+  /** The address of the document that made it. */
+  documentUrl: string;
+  isTopLevel: boolean;
+  /** It follows a redirect. */
+  redirected: boolean;
+  started: number;
+  durationMs?: number;
+  status?: number;
+  error?: string;
+  requestHeaders: Headers;
+  responseHeaders: Headers;
+  requestBody?: string;
+  responseBody(): Promise<string | undefined>;
+}
+
+export interface Enforcement {
+  tabIds: number[];
+  /** Their service workers and popups fall under the rules too. */
+  heldHosts: string[];
+  blocked: SiteRule[];
+  framing: boolean;
+  framingTestTab?: number;
+}
+
+/** What a platform may ask of, and tell, the rest of the background. */
+export interface PlatformHost {
+  isHeld(tabId: number): boolean;
+  isBlocked(address: string): boolean;
+  /** For a top-level request, which waits meanwhile. */
+  mayLoad(tabId: number, address: string, method: string): Promise<boolean>;
+  onRequest(tabId: number, request: RequestRecord): void;
+  onRequestEnded(tabId: number): void;
+  /** Returns false when the dialog is for the user. */
+  onDialog(tabId: number, dialog: OpenDialog): boolean;
+  onDialogClosed(tabId: number): void;
+  onCrash(tabId: number): void;
+}
+
+export interface Platform {
+  action: Pick<typeof chrome.action, "setBadgeText" | "setBadgeBackgroundColor" | "setTitle">;
+  start(host: PlatformHost): void;
+  /** Readies a tab for commands. Returns a note for the agent if that worked only in part. */
+  attach(tabId: number): Promise<string | undefined>;
+  release(tabId: number): Promise<void>;
+  enforce(enforcement: Enforcement): Promise<void>;
+  expectPopups(): Promise<void>;
+  trustedInput(tabId: number): TrustedInput | undefined;
+  go(tabId: number, where: NavigateArgs): Promise<void>;
+  resize(tabId: number, size: Size, measure: () => Promise<Size>): Promise<void>;
+  /** Returns base64. */
+  capture(tabId: number, shot: Shot): Promise<string>;
+  /** Whether `capture` yields the very size and format that were asked for. */
+  capturesExactly(shot: Shot): boolean;
+  /** Runs source in the page's own world. `addScript` has the content script do that. */
+  runScript(
+    tabId: number,
+    frame: { id: number; url: URL },
+    source: string,
+    addScript: () => Promise<void>,
+  ): Promise<void>;
+}

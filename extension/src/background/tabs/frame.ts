@@ -1,0 +1,84 @@
+import type { Block } from "../../protocol.gen";
+import { Failure } from "../../shared/failure";
+import type { FrameCalls, FrameEvent, FrameReply } from "../../shared/frame-calls";
+import { learnSecrets } from "../gate/last-filter";
+
+/** The content script in one document. Who it is was decided once, from what the browser said of its port. */
+export class Frame {
+  /** Its frame has a new document since it connected, which may or may not be this one. */
+  suspect = false;
+  wasRead = false;
+  parentId?: number;
+  private lastId = 0;
+  private readonly waiting = new Map<number, PromiseWithResolvers<unknown>>();
+  private closed = false;
+
+  constructor(
+    readonly id: number,
+    readonly document: string,
+    readonly url: URL,
+    private readonly port: chrome.runtime.Port,
+    onEvent: (event: FrameEvent) => void,
+    private readonly onClose: () => void,
+  ) {
+    port.onMessage.addListener((message: FrameReply | FrameEvent) =>
+      "event" in message ? onEvent(message) : this.receive(message),
+    );
+    port.onDisconnect.addListener(() => {
+      // Reading it keeps Chromium from logging the end of a port as an error.
+      void chrome.runtime.lastError;
+      this.close();
+    });
+  }
+
+  /** Callers go through a Visit, which checks the site first and bounds the wait. */
+  send<Name extends keyof FrameCalls>(
+    call: Name,
+    ...args: Parameters<FrameCalls[Name]>
+  ): Promise<ReturnType<FrameCalls[Name]>> {
+    if (this.closed) return Promise.reject(navigated());
+    const pending = Promise.withResolvers<unknown>();
+    this.waiting.set(++this.lastId, pending);
+    try {
+      this.port.postMessage({ id: this.lastId, call, args });
+    } catch {
+      this.close();
+    }
+    return pending.promise as Promise<ReturnType<FrameCalls[Name]>>;
+  }
+
+  stamped(blocks: Block[]): Block[] {
+    for (const block of blocks) block.document = this.document;
+    return blocks;
+  }
+
+  private receive({ id, result, error, secrets }: FrameReply): void {
+    if (secrets) learnSecrets(this.url.origin, secrets);
+    const pending = this.waiting.get(id);
+    this.waiting.delete(id);
+    if (error) pending?.reject(new Failure(error.code, error.message, error.blocks && this.stamped(error.blocks)));
+    else pending?.resolve(result ? JSON.parse(result) : undefined);
+  }
+
+  close(): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.port.disconnect();
+    for (const pending of this.waiting.values()) pending.reject(navigated());
+    this.onClose();
+  }
+}
+
+function navigated(): Failure {
+  return new Failure("navigated", "the page went away during the call. Take a snapshot to see where the tab is now.");
+}
+
+export function isNavigated(error: unknown): boolean {
+  return error instanceof Failure && error.code === "navigated";
+}
+
+/** For a step that may itself be what makes the page go away. */
+export function unlessNavigated(error: unknown): undefined {
+  if (!isNavigated(error)) throw error;
+  return undefined;
+}

@@ -1,0 +1,110 @@
+// Which agent holds which tab. It survives a restart of the service worker, but not of the browser.
+
+import type { Agent as Identity } from "../../protocol.gen";
+import { Failure } from "../../shared/failure";
+import { Signal, stateChanged } from "../signal";
+import { Agent } from "./agent";
+import { HeldTab } from "./held-tab";
+
+const KEY = "agents";
+const MOST_AGENTS = 500;
+
+type StoredAgent = Pick<
+  Agent,
+  "key" | "name" | "id" | "nextTab" | "currentTab" | "sites" | "approvals" | "run" | "hasLeft"
+> & {
+  tabs: Array<Pick<HeldTab, "id" | "number" | "lent" | "cookieStore">>;
+};
+
+const agents = new Map<string, Agent>();
+const tabs = new Map<number, HeldTab>();
+export const tabsChanged = new Signal();
+
+export function allAgents(): Agent[] {
+  return [...agents.values()];
+}
+
+export function allTabs(): HeldTab[] {
+  return [...tabs.values()];
+}
+
+export function tabsOf(agent: Agent): HeldTab[] {
+  return allTabs().filter((tab) => tab.agent === agent);
+}
+
+export function heldTab(id: number | undefined): HeldTab | undefined {
+  return tabs.get(id ?? -1);
+}
+
+export function saveAgents(): void {
+  const stored = allAgents().map((agent): StoredAgent => {
+    const { key, name, id, nextTab, currentTab, sites, approvals, run, hasLeft } = agent;
+    const own = tabsOf(agent).map(({ id, number, lent, cookieStore }) => ({ id, number, lent, cookieStore }));
+    return { key, name, id, nextTab, currentTab, sites, approvals, run, hasLeft, tabs: own };
+  });
+  void chrome.storage.session.set({ [KEY]: stored });
+  stateChanged.fire();
+}
+
+export async function loadAgents(): Promise<void> {
+  const [stored, open] = await Promise.all([chrome.storage.session.get(KEY), chrome.tabs.query({})]);
+  for (const { tabs: own, ...fields } of (stored[KEY] ?? []) as StoredAgent[]) {
+    const agent = Object.assign(new Agent(fields.key, fields.name), fields);
+    agents.set(agent.key, agent);
+    for (const { id, number, lent, cookieStore } of own) {
+      if (open.some((tab) => tab.id === id))
+        tabs.set(id, Object.assign(new HeldTab(id, agent, number, lent), { cookieStore }));
+    }
+  }
+  tabsChanged.fire();
+}
+
+export function agentFor({ key, name }: Identity): Agent {
+  let agent = agents.get(key);
+  if (!agent) {
+    if (!key || agents.size >= MOST_AGENTS)
+      throw new Failure("busy", `the gate serves up to ${MOST_AGENTS} agents, each with a key.`);
+    // The name is fixed now, so that an agent cannot borrow another's look for one request.
+    agent = new Agent(key, name.replace(/[^\p{L}\p{N} ._@/-]/gu, "").slice(0, 64) || "agent");
+    agents.set(key, agent);
+    saveAgents();
+  }
+  agent.lastSeen = Date.now();
+  agent.hasLeft = false;
+  return agent;
+}
+
+export function dismiss(key: string): void {
+  const agent = agents.get(key);
+  if (!agent) return;
+  agent.hasLeft = true;
+  for (const tab of tabsOf(agent)) if (tab.lent) letGo(tab, new Failure("tab_closed", "the agent has left."));
+  if (tabsOf(agent).length === 0) agents.delete(key);
+  saveAgents();
+}
+
+export function hold(agent: Agent, browserTab: Pick<chrome.tabs.Tab, "id">, lent = false): HeldTab {
+  const tab = new HeldTab(browserTab.id as number, agent, agent.nextTab++, lent);
+  tab.cookieStore = (browserTab as { cookieStoreId?: string }).cookieStoreId;
+  tabs.set(tab.id, tab);
+  tabsChanged.fire();
+  saveAgents();
+  return tab;
+}
+
+export function makeCurrent(tab: HeldTab): void {
+  if (tab.agent.currentTab === tab.number) return;
+  tab.agent.currentTab = tab.number;
+  saveAgents();
+}
+
+export function letGo(tab: HeldTab, why: Failure): void {
+  if (!tabs.delete(tab.id)) return;
+  tab.gone = why;
+  tab.endNavigation();
+  tab.changed.fire();
+  for (const frame of tab.frames.values()) frame.close();
+  if (tab.agent.hasLeft && tabsOf(tab.agent).length === 0) agents.delete(tab.agent.key);
+  tabsChanged.fire();
+  saveAgents();
+}

@@ -1,0 +1,154 @@
+// Finds the point at which a person would hit an element, and makes sure that a click lands nowhere else.
+
+import type { Point } from "../../protocol.gen";
+import { Failure } from "../../shared/failure";
+import type { Aim, FrameCalls, Handle } from "../../shared/frame-calls";
+import { ancestry, closest, elementAt, isWithin, labelsOf } from "../dom";
+import { elementOf } from "../nodes";
+import { isDisabled } from "../read/control";
+import { CONTROL_ROLES, roleOf } from "../read/role";
+import { showInContext, verified } from "../read/target";
+import { Sight } from "../sight/sight";
+import { intentOf } from "./intent";
+import { revealElement } from "./scroll";
+import { finishTransitions } from "./settle";
+
+// The middle first, then around it, in case a child control or a banner lies there.
+// biome-ignore format: a table
+const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.05, 0.5], [0.95, 0.5], [0.03, 0.1], [0.97, 0.9]] as const;
+
+/** The control that a click on this element activates. */
+export function controlAround(hit: Element | undefined): Element | undefined {
+  for (const element of ancestry(hit)) {
+    if (CONTROL_ROLES.has(roleOf(element))) return element;
+    if (element instanceof HTMLLabelElement && element.control) return element.control;
+  }
+  return undefined;
+}
+
+/** Where a click counts as one on the element. A hidden checkbox is clicked by what is drawn in its place. */
+function surfacesOf(element: Element): Element[] {
+  const isStyledAway = element.matches("[type=checkbox], [type=radio]") && getComputedStyle(element).opacity === "0";
+  return [element, ...labelsOf(element), ...(isStyledAway && element.parentElement ? [element.parentElement] : [])];
+}
+
+function pointsOf(surface: Element): Point[] {
+  const rects = [
+    ...surface.getClientRects(),
+    ...[...surface.children].slice(0, 3).map((child) => child.getBoundingClientRect()),
+  ];
+  return rects.slice(0, 6).flatMap((rect) => {
+    const [left, top] = [Math.max(rect.left, 0), Math.max(rect.top, 0)];
+    const [width, height] = [Math.min(rect.right, innerWidth) - left, Math.min(rect.bottom, innerHeight) - top];
+    return width < 1 || height < 1 ? [] : SPOTS.map(([x, y]) => ({ x: left + width * x, y: top + height * y }));
+  });
+}
+
+function reaches(hit: Element | undefined, element: Element): boolean {
+  return surfacesOf(element).some((surface) => isWithin(hit, surface));
+}
+
+function findPoint(element: Element): { point?: Point; hit?: Element } {
+  const own = controlAround(element);
+  let fallback: { point?: Point; hit?: Element } = {};
+  for (const point of surfacesOf(element).flatMap(pointsOf)) {
+    const hit = elementAt(point);
+    if (!reaches(hit, element)) fallback.hit ??= hit;
+    else if (controlAround(hit) === own) return { point, hit };
+    else if (!fallback.point) fallback = { point, hit };
+  }
+  return fallback;
+}
+
+function coveredBy(cover: Element): Failure {
+  const layer = closest(cover, "dialog, [role$=dialog], [popover]") ?? controlAround(cover) ?? cover;
+  const message = "something else lies over that element, so nothing was done. Close or answer it first:";
+  return new Failure("covered", message, showInContext(new Sight(), layer));
+}
+
+export function requireOnTop(hit: Element | undefined, element: Element): void {
+  if (!hit) throw new Failure("not_visible", "that element cannot be brought into view. Take a snapshot.");
+  if (!isWithin(hit, element)) throw coveredBy(hit);
+}
+
+export function requireEnabled(element: Element): void {
+  if (isDisabled(element)) {
+    throw new Failure(
+      "disabled",
+      "that element is disabled, so nothing was done. Something else on the page must come first.",
+    );
+  }
+}
+
+export function aim(handle: Handle, options: { enabled: boolean; describe: boolean }): Aim {
+  const element = verified(new Sight(), handle);
+  if (options.enabled) requireEnabled(element);
+  finishTransitions();
+  let { point, hit } = findPoint(element);
+  const scrolled = !point;
+  if (!point) {
+    revealElement(surfacesOf(element).find((surface) => surface.getClientRects().length > 0) ?? element);
+    ({ point, hit } = findPoint(element));
+  }
+  if (!point || !hit) {
+    if (hit && !isWithin(element, hit)) throw coveredBy(hit);
+    throw new Failure(
+      "not_visible",
+      "that element is hidden or takes no clicks, so nothing was done. Open or hover what holds it first.",
+    );
+  }
+  const intent = options.describe ? intentOf(new Sight(), controlAround(hit) ?? element, element) : undefined;
+  return { node: handle.node, point, scrolled, intent };
+}
+
+const GUARDED_EVENTS = [
+  "pointermove",
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
+
+type PointerState = ReturnType<FrameCalls["pointerState"]>;
+
+let guard: { element: Element; control?: Element; node: number; state: PointerState } | undefined;
+
+function stillMeansTheSame(node: number): boolean {
+  try {
+    verified(new Sight(), { node });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The page may move between the aim and the press. A press that would hit something else never reaches it. */
+function checkPointer(event: Event): void {
+  if (!guard || guard.state === "landed") return;
+  if (guard.state !== "missed" && (event.type === "pointermove" || event.type === "pointerdown")) {
+    const { clientX: x, clientY: y } = event as PointerEvent;
+    const hit = elementAt({ x, y });
+    const isOnTarget = reaches(hit, guard.element) && controlAround(hit) === guard.control;
+    if (event.type === "pointermove") guard.state = isOnTarget ? "over" : "waiting";
+    else guard.state = isOnTarget && stillMeansTheSame(guard.node) ? "landed" : "missed";
+  }
+  if (guard.state === "missed") {
+    event.stopImmediatePropagation();
+    event.preventDefault();
+  }
+}
+
+export function guardPointer(node: number, point: Point): void {
+  guard = { element: elementOf(node), control: controlAround(elementAt(point)), node, state: "waiting" };
+  for (const type of GUARDED_EVENTS) window.addEventListener(type, checkPointer, { capture: true });
+}
+
+export function pointerState(disarm: boolean): PointerState {
+  const state = guard?.state ?? "waiting";
+  if (disarm) guard = undefined;
+  return state;
+}

@@ -1,0 +1,223 @@
+// Getting text and values into fields, and reading them back.
+
+import { SECRET_START } from "../../protocol.gen";
+import { Failure } from "../../shared/failure";
+import type { Field, Handle } from "../../shared/frame-calls";
+import { ancestry, focusedElement, isEditable, isTextInput, isWithin, queryAll } from "../dom";
+import { fire, moveFocus } from "../emulate/focus";
+import { noteSecret } from "../identity";
+import { elementOf, registerPlain } from "../nodes";
+import { pasteEvent } from "../platform";
+import { editorLines, Outliner, partOf } from "../read/outline";
+import { isEditorRoot, roleOf, shellOf } from "../read/role";
+import { showInContext, verified } from "../read/target";
+import { codeBoxesAround, rawValueOf, rememberSecretField, secretKindOfField } from "../sight/secret-fields";
+import { shownText } from "../sight/secret-text";
+import { Sight } from "../sight/sight";
+import { requireEnabled } from "./aim";
+import { revealElement } from "./scroll";
+
+const VALUE_FORMATS: Record<string, string> = {
+  date: "2027-03-31",
+  time: "14:30",
+  "datetime-local": "2027-03-31T14:30",
+  month: "2027-03",
+  week: "2027-W13",
+  color: "#336699",
+  range: "a number within its range and on its step",
+};
+
+function kindOf(element: Element): Field["kind"] {
+  if (isTextInput(element)) return element.readOnly && roleOf(element) === "combobox" ? "popup" : "text";
+  if (element instanceof HTMLSelectElement) return "select";
+  if (isEditorRoot(element)) return "editor";
+  if (element instanceof HTMLInputElement && element.type in VALUE_FORMATS) return "value";
+  if (element.matches("input[type=file]")) return "file";
+  const role = roleOf(element);
+  if (/checkbox$|radio$|^switch$/.test(role)) return "toggle";
+  if (role === "slider") return "slider";
+  return role === "combobox" || role === "listbox" || element.hasAttribute("aria-haspopup") ? "popup" : "other";
+}
+
+/** A label, a line of an editor, or a wrapper around one field all mean that field. */
+function fieldMeant(element: Element): Element {
+  const editor = [...ancestry(element)].findLast(isEditorRoot);
+  if (editor) return editor;
+  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  if (kindOf(element) !== "other") return element;
+  const inner = queryAll("input:not([type=hidden]), select, textarea, [contenteditable]", element);
+  const [only] = inner.filter((field) => field.checkVisibility());
+  return only && inner.filter((field) => field.checkVisibility()).length === 1 ? fieldMeant(only) : element;
+}
+
+export function isChecked(element: Element): boolean {
+  return element.matches(":checked, [aria-checked=true]");
+}
+
+export function field(handle: Handle): Field {
+  const sight = new Sight();
+  const aimed = verified(sight, handle);
+  const element = fieldMeant(aimed);
+  return {
+    node: element === aimed ? handle.node : (partOf(sight, element).node ?? registerPlain(element)),
+    kind: kindOf(element),
+    checked: isChecked(element),
+    takesOneCharacter: codeBoxesAround(element).length > 0,
+    suggests: roleOf(element) === "combobox" || element.hasAttribute("aria-autocomplete"),
+  };
+}
+
+export function requireUsable(element: Element): void {
+  requireEnabled(element);
+  if (element.matches("input[readonly], textarea[readonly], [aria-readonly=true]")) {
+    throw new Failure("disabled", "that field is read-only, so nothing was done.");
+  }
+  if (!element.checkVisibility({ visibilityProperty: true })) {
+    throw new Failure("not_visible", "that field is hidden, so nothing was done. Open what holds it first.");
+  }
+}
+
+/** Focuses a field and selects what it holds, so that typing replaces it. */
+export function focusField(node: number, secrets: string[]): boolean {
+  const element = elementOf(node);
+  requireUsable(element);
+  if (secrets.length > 0) rememberSecretField(element, "password");
+  for (const secret of secrets) noteSecret(secret);
+  const { top, bottom } = element.getBoundingClientRect();
+  if (bottom < 0 || top > innerHeight) revealElement(element);
+  const shell = shellOf(element);
+  moveFocus((shell && element.querySelector(shell.input)) || element);
+  if (!isWithin(focusedElement(), element)) {
+    const sight = new Sight();
+    const modal = document.querySelector(":modal, [aria-modal=true]");
+    throw new Failure(
+      "covered",
+      "that field does not take the focus, so nothing was typed.",
+      modal ? showInContext(sight, modal) : undefined,
+    );
+  }
+  if (isTextInput(element)) element.select();
+  return rawValueOf(element) !== "";
+}
+
+/** Returns whether the page took the text. Editors parse a paste as one edit, with no auto-indent or shortcuts. */
+export function paste(text: string): boolean {
+  return focusedElement()?.dispatchEvent(pasteEvent(text)) === false;
+}
+
+function linesOf(text: string): string[] {
+  return text
+    .split(/\r\n|\r|\n/)
+    .map((line) => line.replace(/[\s\u200b\ufeff]+/g, " ").trim())
+    .filter(Boolean);
+}
+
+function editorHolds(editor: Element, text: string): boolean {
+  const shown = linesOf(
+    editorLines(editor)
+      .map((line) => (line as HTMLElement).innerText)
+      .join("\n"),
+  ).join("\n");
+  const wanted = linesOf(text).join("\n");
+  // A code editor draws only the lines near its viewport.
+  const drawsPart = shellOf(editor) !== undefined || editor.querySelector(".cm-gap") !== null;
+  if (drawsPart && shown && linesOf(text).length > 5) return shown.split("\n").every((line) => wanted.includes(line));
+  // An empty editor may draw a placeholder.
+  return shown === wanted || (!wanted && editor.querySelector("[class*=placeholder]") !== null);
+}
+
+/** A mask adds punctuation, a prefix or decimals, and may change letter case. It drops nothing that was typed. */
+function isFormatted(value: string, text: string): boolean {
+  const bare = (from: string): string => from.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+  if (!bare(text)) return text === "" && !/[\p{L}1-9]/u.test(value.replace(/^\+\d+/, ""));
+  const number = (from: string): number => Number(from.replace(/[^\d.-]/g, ""));
+  if (/^-?\d+\.\d+$|^-\d+$/.test(text)) return number(value) === Number(text);
+  const withoutAdditions = value.replace(/^\+\d{1,3}[ (]/, "").replace(/\.0+$/, "");
+  return bare(value) === bare(text) || bare(withoutAdditions) === bare(text);
+}
+
+export function holds(node: number, text: string): boolean {
+  const element = elementOf(node);
+  if (!isTextInput(element)) return editorHolds(element, text);
+  secretKindOfField(new Sight().of(element));
+  const boxes = codeBoxesAround(element);
+  const value = boxes.length > 0 && text.length > 1 ? boxes.map((box) => box.value).join("") : element.value;
+  return value === text.replace(/\r\n?/g, "\n") || (element instanceof HTMLInputElement && isFormatted(value, text));
+}
+
+export function announceValue(element: Element): void {
+  fire(element, "input");
+  fire(element, "change");
+}
+
+/** Set from this world, a value bypasses the setter by which React would take it for its own. */
+export function setValue(node: number, value: string): void {
+  const input = elementOf(node) as HTMLInputElement;
+  requireUsable(input);
+  const wanted = value.trim();
+  const trial = input.cloneNode() as HTMLInputElement;
+  trial.value = wanted;
+  const isSame =
+    input.type === "range"
+      ? Number(trial.value) === Number(wanted)
+      : trial.value.toLowerCase() === wanted.toLowerCase();
+  if (!isSame && !(input.type === "datetime-local" && trial.value)) {
+    throw new Failure(
+      "bad_value",
+      `that ${input.type} field does not take this value. It takes ${VALUE_FORMATS[input.type]}.`,
+    );
+  }
+  moveFocus(input);
+  input.value = wanted;
+  announceValue(input);
+}
+
+export function sliderValue(node: number): number {
+  const slider = elementOf(node);
+  moveFocus(slider);
+  return Number(slider.ariaValueNow);
+}
+
+/** What a copy would take: visible text only, and never a secret. */
+export function selectedText(): string {
+  const sight = new Sight();
+  const refusal = new Failure("secret_refused", "the selection holds a secret, which an agent may not copy or drag.");
+  const focused = focusedElement();
+  if (focused && isEditable(focused) && secretKindOfField(sight.of(focused))) throw refusal;
+  if (isTextInput(focused)) {
+    if (partOf(sight, focused).value !== (rawValueOf(focused) || undefined) && focused.value) throw refusal;
+    return focused.value.slice(focused.selectionStart ?? 0, focused.selectionEnd ?? undefined);
+  }
+  const selection = getSelection();
+  let text = "";
+  sight.walk(
+    sight.root,
+    (seen) => {
+      if (seen.isBlock && text && !text.endsWith("\n")) text += "\n";
+      return true;
+    },
+    (piece) => {
+      if (!selection || selection.isCollapsed || !selection.containsNode(piece.node, true)) return;
+      const shown = shownText(sight, piece);
+      if (sight.secretRanges.some((range) => range.text === piece)) throw refusal;
+      const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+      text += shown.slice(
+        startContainer === piece.node ? startOffset : 0,
+        endContainer === piece.node ? endOffset : undefined,
+      );
+    },
+  );
+  return text.trim();
+}
+
+/** A drag carries its element's text, or else the selection, to wherever it ends. */
+export function requireNoSecret(node: number): void {
+  const sight = new Sight();
+  const parts = new Outliner(sight).run(sight.of(elementOf(node)), true).flatMap((block) => block.parts);
+  const isSecret = parts.some(
+    ({ text = "", value = "", states }) => (text + value).includes(SECRET_START) || states?.includes("redacted"),
+  );
+  if (isSecret)
+    throw new Failure("secret_refused", "that element holds a secret, which an agent may not copy or drag.");
+  if (!getSelection()?.isCollapsed) selectedText();
+}

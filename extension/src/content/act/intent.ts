@@ -1,0 +1,139 @@
+// Reads from the page what acting on an element would do. The gate, not this script, judges the risk.
+
+import { scrubUrl } from "../../secrets/url";
+import type { Intent } from "../../shared/frame-calls";
+import { collapse, shorten, withoutMarks } from "../../shared/text";
+import { isDismissal, isSearch } from "../../words/risky";
+import { closest, isEditable, isTextInput, queryAll, referenced, toBox } from "../dom";
+import { nameOf } from "../read/name";
+import { Outliner, partOf } from "../read/outline";
+import { rowOf } from "../read/row";
+import { secretKindOfField } from "../sight/secret-fields";
+import type { Sight } from "../sight/sight";
+
+const MODAL = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
+const PAYMENT_FRAME =
+  /\/\/[^/]*(?:js\.stripe\.com\/v3\/(?:elements-inner|checkout)|braintreegateway|adyen\.com|paypal\.com\/(?:smart|sdk)|klarna\.com|squareup\.com|checkout\.com)/;
+const FIELDS =
+  "input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea, [contenteditable]";
+const MOST_VALUES = 30;
+
+function isSubmitter(element: Element): element is HTMLButtonElement | HTMLInputElement {
+  return (
+    (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
+    /^(?:submit|image)$/.test(element.type)
+  );
+}
+
+function isSearchField(sight: Sight, field: Element): boolean {
+  if (field.matches("[type=search], [role=searchbox]") || closest(field, "search, [role=search]")) return true;
+  return [field.getAttribute("name"), field.getAttribute("placeholder"), nameOf(sight, sight.of(field))].some(
+    (words) => words && isSearch(words),
+  );
+}
+
+/** What will be sent, as the user would read it. */
+function valuesIn(sight: Sight, fields: Element[]): Array<{ label: string; value: string }> {
+  return fields
+    .filter(
+      (field) =>
+        sight.of(field).rendered && !field.matches("[type=checkbox]:not(:checked), [type=radio]:not(:checked)"),
+    )
+    .map((field) => {
+      const { text, value, states = [] } = partOf(sight, field);
+      const shown = states.includes("redacted") ? "[redacted]" : states.includes("checked") ? "checked" : (value ?? "");
+      return { label: withoutMarks(text ?? field.getAttribute("name") ?? "Field"), value: withoutMarks(shown) };
+    })
+    .filter(({ value }) => value)
+    .slice(0, MOST_VALUES);
+}
+
+function sealOf(fields: Element[]): number {
+  let seal = 0;
+  for (const character of fields.map((field) => (field as HTMLInputElement).value).join("\0")) {
+    seal = (Math.imul(seal, 31) + (character.codePointAt(0) ?? 0)) | 0;
+  }
+  return seal;
+}
+
+function formOf(sight: Sight, element: Element): Intent["form"] {
+  const form = "form" in element && element.form instanceof HTMLFormElement ? element.form : closest(element, "form");
+  if (!(form instanceof HTMLFormElement)) {
+    const near = isEditable(element) ? [element] : [...(closest(element, MODAL)?.querySelectorAll(FIELDS) ?? [])];
+    return near.length > 0 ? { address: "", isSearch: false, values: valuesIn(sight, near) } : undefined;
+  }
+  // By attribute, because a field named "action" or "method" shadows the property.
+  const attribute = (name: string): string =>
+    element.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name) ?? "";
+  const fields = [
+    ...new Set([
+      ...queryAll(FIELDS, form),
+      ...queryAll(FIELDS).filter((field) => (field as HTMLInputElement).form === form),
+    ]),
+  ];
+  const typed = fields.filter((field) => isEditable(field) && sight.of(field).rendered);
+  const isPlain =
+    attribute("method").toLowerCase() !== "post" && typed.every((field) => !secretKindOfField(sight.of(field)));
+  return {
+    address: scrubUrl(URL.parse(attribute("action"), document.baseURI)?.href ?? ""),
+    isSearch:
+      isPlain &&
+      typed.some((field) => isSearchField(sight, field)) &&
+      typed.every((field) => field.localName === "input"),
+    values: valuesIn(sight, fields),
+    seal: sealOf(queryAll("input, textarea", form)),
+  };
+}
+
+function isPaymentPage(sight: Sight): boolean {
+  return queryAll("input, iframe").some((element) => {
+    if (!sight.of(element).rendered) return false;
+    if (element instanceof HTMLIFrameElement) return PAYMENT_FRAME.test(element.src);
+    return isTextInput(element) && secretKindOfField(sight.of(element)) === "card";
+  });
+}
+
+function contextOf(sight: Sight, element: Element, name: string): string {
+  const around = rowOf(sight.of(element), name)?.element ?? closest(element, MODAL);
+  const lines = around ? new Outliner(sight).run(sight.of(around)).slice(0, 8) : [];
+  return shorten(
+    collapse(withoutMarks(lines.flatMap((line) => line.parts.map((part) => part.text ?? "")).join(" "))),
+    240,
+  );
+}
+
+/** `aimedAt` is what the agent named, which may be a part of the control or hold it. */
+export function intentOf(sight: Sight, control: Element, aimedAt = control): Intent {
+  const { node = 0, role = "", text = "", caption = "" } = partOf(sight, control);
+  const name = withoutMarks(text || caption);
+  const form = formOf(sight, control);
+  const isLine = control instanceof HTMLInputElement && isTextInput(control);
+  const href = role === "link" ? control.getAttribute("href") : null;
+  const defaultButton = isLine && [...(control.form?.elements ?? [])].find(isSubmitter);
+  const stands = [aimedAt, defaultButton, ...referenced(control, "aria-activedescendant")].filter(
+    (other) => other instanceof Element && other !== control,
+  );
+  const isButton =
+    role === "button" || role === "clickable" || (role === "link" && /^(?:#?$|javascript:)/i.test(href ?? ""));
+  const opensSomething = control.matches("summary, [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]");
+  return {
+    node,
+    role,
+    name,
+    labels: [
+      ...(isEditable(control) ? [] : [name, caption, control.getAttribute("title") ?? ""]),
+      ...stands.map((other) => (isEditable(other as Element) ? "" : nameOf(sight, sight.of(other as Element), true))),
+    ].filter(Boolean),
+    context: contextOf(sight, control, name),
+    box: toBox(control.getBoundingClientRect()),
+    editable: isLine ? "line" : isEditable(control) || role === "textbox" ? "message" : undefined,
+    isSearch: isLine && isSearchField(sight, control),
+    isSecret: isEditable(control) && secretKindOfField(sight.of(control)) !== undefined,
+    isButton: isButton && !opensSomething,
+    href: href && !isButton ? scrubUrl(URL.parse(href, document.baseURI)?.href ?? "") : undefined,
+    form,
+    submits: Boolean(form?.address) && (isSubmitter(control) || control instanceof HTMLInputElement),
+    confirmsModal: isButton && !opensSomething && closest(control, MODAL) !== undefined && !isDismissal(name),
+    onPaymentPage: isPaymentPage(sight),
+  };
+}

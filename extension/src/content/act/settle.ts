@@ -1,0 +1,117 @@
+// Waits for what an action started. It has no timer of its own: the background sets the bound, by calling end().
+
+import type { Settled } from "../../shared/frame-calls";
+import type { Progress } from "../../shared/hook-messages";
+import { nextTask } from "../../shared/tasks";
+import { ask, askFor, onTell } from "../hooks";
+
+/** A longer animation shows something, like a toast's countdown, and skipping it would change the outcome. */
+const LONGEST_TRANSITION_MS = 1000;
+const MOST_TURNS = 2000;
+
+let driving = false;
+let leaving = false;
+let mutations = 0;
+let wait = 0;
+let wake: (() => void) | undefined;
+const waitingForChange = new Set<() => void>();
+
+const observer = new MutationObserver(() => {
+  mutations++;
+  for (const resolve of waitingForChange) resolve();
+  waitingForChange.clear();
+});
+
+function observe(): void {
+  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+function noteLeaving(): void {
+  leaving = true;
+  wake?.();
+}
+
+function onBeforeUnload(event: Event): void {
+  if (event.isTrusted) noteLeaving();
+}
+
+onTell("idle", () => wake?.());
+onTell("leaving", noteLeaving);
+
+export function isDriving(): boolean {
+  return driving;
+}
+
+export function begin(): void {
+  driving = true;
+  leaving = false;
+  window.addEventListener("beforeunload", onBeforeUnload, { capture: true });
+  observe();
+  ask({ kind: "begin" });
+}
+
+function progress(): Progress {
+  const { requests = 0, timers = 0, turns = 0 } = askFor({ kind: "progress" }, "progress") ?? {};
+  return { requests: Number(requests), timers: Number(timers), turns: Number(turns) };
+}
+
+/** Jumping to the end of a transition is faster than watching it, and a hidden tab may not play it at all. */
+export function finishTransitions(): boolean {
+  const brief = document.getAnimations().filter((animation) => {
+    const end = Number(animation.effect?.getComputedTiming().endTime);
+    return animation.playState === "running" && animation.playbackRate !== 0 && end <= LONGEST_TRANSITION_MS;
+  });
+  for (const animation of brief) animation.finish();
+  return brief.length > 0;
+}
+
+/** Scroll events, observers and the ends of animations are delivered with a frame. */
+async function nextFrame(): Promise<void> {
+  if (document.hidden) return;
+  await new Promise<void>((resolve) => {
+    wake = resolve;
+    requestAnimationFrame(() => resolve());
+  });
+}
+
+export async function settle(afterScroll: boolean): Promise<Settled> {
+  const own = ++wait;
+  observe();
+  if (afterScroll) await nextFrame();
+  let before = progress();
+  for (let turn = 0; own === wait && !leaving && turn < MOST_TURNS; turn++) {
+    const seen = mutations;
+    await nextTask();
+    await nextTask();
+    const animated = finishTransitions();
+    if (animated) await nextFrame();
+    const now = progress();
+    if (own !== wait || leaving) break;
+    if (document.readyState !== "complete" || now.requests + now.timers > 0) {
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+        if (document.readyState !== "complete") window.addEventListener("load", () => resolve(), { once: true });
+      });
+    } else if (seen === mutations && now.turns === before.turns && !animated) break;
+    before = now;
+  }
+  return { leaving };
+}
+
+export function end(): Settled {
+  const { requests } = progress();
+  const wasLeaving = leaving;
+  wait++;
+  wake?.();
+  driving = leaving = false;
+  observer.disconnect();
+  window.removeEventListener("beforeunload", onBeforeUnload, { capture: true });
+  ask({ kind: "end" });
+  if (document.readyState !== "complete") return { leaving: wasLeaving, busy: "it is still loading" };
+  return { leaving: wasLeaving, busy: requests > 0 ? `${requests} of its requests have not ended` : undefined };
+}
+
+export function awaitChange(): Promise<void> {
+  observe();
+  return new Promise((resolve) => waitingForChange.add(resolve));
+}

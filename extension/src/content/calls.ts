@@ -1,0 +1,148 @@
+// The table of what the background may ask of this document.
+
+import { Failure } from "../shared/failure";
+import type { FrameCalls } from "../shared/frame-calls";
+import { aim, controlAround, guardPointer, pointerState, requireOnTop } from "./act/aim";
+import {
+  field,
+  focusField,
+  holds,
+  isChecked,
+  paste,
+  requireNoSecret,
+  selectedText,
+  setValue,
+  sliderValue,
+} from "./act/fields";
+import { drop, fileInput, setFiles, stageBytes, stageFiles } from "./act/files";
+import { intentOf } from "./act/intent";
+import { findOption, labelsOfOptions, selectOptions } from "./act/options";
+import { addScript, prepareScript, scriptResult, surveySecrets } from "./act/script";
+import { revealElement, scroll } from "./act/scroll";
+import { awaitChange, begin, end, settle } from "./act/settle";
+import { elementAt, focusedElement, isEditable, isFrame, toBox } from "./dom";
+import { drag, draggableAround } from "./emulate/drag";
+import { moveFocus } from "./emulate/focus";
+import { insertText, pressKey } from "./emulate/keyboard";
+import { click, movePointer } from "./emulate/pointer";
+import { awaitChild, childFrameId, frameElementOf, introduce, placeOf, revealInChild } from "./frames";
+import { ask, askFor } from "./hooks";
+import { knownSecrets } from "./identity";
+import { elementOf, registerPlain } from "./nodes";
+import { masks } from "./read/masks";
+import { outline } from "./read/page";
+import { match, showInContext, verified } from "./read/target";
+import { Sight } from "./sight/sight";
+
+type Implementation = {
+  [Name in keyof FrameCalls]: (
+    ...args: Parameters<FrameCalls[Name]>
+  ) => ReturnType<FrameCalls[Name]> | Promise<ReturnType<FrameCalls[Name]>>;
+};
+
+export const calls: Implementation = {
+  ping() {},
+  learnSecrets(values) {
+    for (const value of values) knownSecrets.add(value);
+  },
+  introduce,
+  awaitChild,
+
+  outline,
+  awaitChange,
+  match,
+  show: ({ node }) => showInContext(new Sight(), elementOf(node)),
+  childFrame({ node }) {
+    const element = elementOf(node);
+    return isFrame(element) ? { frameId: childFrameId(element) } : undefined;
+  },
+  placeOfChild(frameId, point) {
+    const frame = frameElementOf(frameId);
+    if (point) requireOnTop(revealInChild(frame, point), frame);
+    return placeOf(frame);
+  },
+  viewport() {
+    const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+    const size = { width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio };
+    return {
+      x: scrollX,
+      y: scrollY,
+      ...size,
+      pageWidth: Math.max(scrollWidth, innerWidth),
+      pageHeight: Math.max(scrollHeight, innerHeight),
+    };
+  },
+  boxOf(handle, reveal) {
+    const element = verified(new Sight(), handle);
+    const { top, bottom } = element.getBoundingClientRect();
+    if (reveal && (top < 0 || bottom > innerHeight)) revealElement(element);
+    return toBox(element.getBoundingClientRect());
+  },
+  masks,
+  scrollTo: ({ x, y }) => window.scrollTo({ left: x, top: y, behavior: "instant" }),
+
+  begin,
+  settle,
+  end,
+  mayLeave: () => askFor({ kind: "mayLeave" }, "objects") === undefined,
+  answerLeave: (leave) => ask({ kind: leave ? "leave" : "stay" }),
+
+  aim,
+  elementAt(point) {
+    const element = elementAt(point);
+    if (!element)
+      throw new Failure(
+        "bad_arguments",
+        `that point is outside the viewport of ${innerWidth} by ${innerHeight} CSS pixels.`,
+      );
+    return { node: registerPlain(element), isFrame: isFrame(element), frameId: childFrameId(element) };
+  },
+  describe({ node }) {
+    const element = elementOf(node);
+    return intentOf(new Sight(), controlAround(element) ?? element, element);
+  },
+  focused(describe) {
+    const element = focusedElement() ?? document.documentElement;
+    if (isFrame(element)) return { isFrame: true, frameId: childFrameId(element), editable: false };
+    return {
+      isFrame: false,
+      editable: isEditable(element),
+      intent: describe ? intentOf(new Sight(), element) : undefined,
+    };
+  },
+  guardPointer,
+  pointerState,
+  scroll,
+
+  field,
+  focusField,
+  isChecked: (node) => isChecked(elementOf(node)),
+  isOpen: (node) => elementOf(node).matches("[aria-expanded=true], [role=listbox]"),
+  paste,
+  holds,
+  leaveField: () => moveFocus(undefined),
+  setValue,
+  labelsOfOptions,
+  selectOptions,
+  findOption,
+  sliderValue,
+  selectedText,
+  requireNoSecret,
+
+  movePointer,
+  click,
+  pressKey,
+  insertText,
+  drag,
+  isNativeDrag: (node) => draggableAround(elementOf(node)) !== undefined,
+  stageFiles,
+  stageBytes,
+  drop,
+  fileInput,
+  setFiles,
+
+  surveySecrets,
+  prepareScript,
+  addScript,
+  scriptResult,
+};

@@ -1,0 +1,108 @@
+// The flat tree: the DOM as it is rendered, through open and closed shadow roots and slots.
+
+import type { Box, Point } from "../protocol.gen";
+import { shadowRootOf } from "./platform";
+
+export function childNodesOf(element: Element): Node[] {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  const nodes: Node[] = [];
+  for (let node = (shadowRootOf(element) ?? element).firstChild; node; node = node.nextSibling) nodes.push(node);
+  return nodes;
+}
+
+export function parentOf(node: Node): Element | undefined {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return undefined;
+  // assignedSlot is null for a closed root.
+  const slots = shadowRootOf(parent)?.querySelectorAll("slot") ?? [];
+  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+export function* ancestry(element: Element | undefined | null): Generator<Element> {
+  for (let at = element; at; at = parentOf(at)) yield at;
+}
+
+export function closest(element: Element | undefined | null, selector: string): Element | undefined {
+  return ancestry(element).find((at) => at.matches(selector));
+}
+
+export function isWithin(element: Element | undefined, ancestor: Element): boolean {
+  return ancestry(element).some((at) => at === ancestor);
+}
+
+export function scopeOf(node: Node): Document | ShadowRoot {
+  const root = node.getRootNode();
+  return root instanceof ShadowRoot ? root : document;
+}
+
+export function referenced(element: Element, attribute: string): Element[] {
+  const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
+  return ids.flatMap((id) => (id && scopeOf(element).getElementById(id)) || []);
+}
+
+/** The document, or an element, and every shadow root within it. */
+export function scopesWithin(start: ParentNode = document): ParentNode[] {
+  const scopes: ParentNode[] = [start];
+  const own = start instanceof Element && shadowRootOf(start);
+  if (own) scopes.push(own);
+  for (const scope of scopes) {
+    for (const element of scope.querySelectorAll("*")) {
+      const root = shadowRootOf(element);
+      if (root) scopes.push(root);
+    }
+  }
+  return scopes;
+}
+
+export function queryAll(selector: string, start?: ParentNode): Element[] {
+  return scopesWithin(start).flatMap((scope) => [...scope.querySelectorAll(selector)]);
+}
+
+function descend(pick: (scope: Document | ShadowRoot) => Element | null): Element | undefined {
+  let element = pick(document) ?? undefined;
+  for (;;) {
+    const root = element && shadowRootOf(element);
+    const inner = root && pick(root);
+    if (!inner || inner.getRootNode() !== root) return element;
+    element = inner;
+  }
+}
+
+export function elementAt({ x, y }: Point): Element | undefined {
+  return descend((scope) => scope.elementFromPoint(x, y));
+}
+
+export function focusedElement(): Element | undefined {
+  return descend((scope) => scope.activeElement);
+}
+
+export function toBox({ x, y, width, height }: DOMRectReadOnly): Box {
+  return { x, y, width, height };
+}
+
+export function isFrame(element: Element): boolean {
+  return ["iframe", "frame", "object", "embed"].includes(element.localName);
+}
+
+export function isTextInput(element: unknown): element is HTMLInputElement | HTMLTextAreaElement {
+  if (element instanceof HTMLTextAreaElement) return true;
+  return element instanceof HTMLInputElement && /^(?:text|search|email|url|tel|password|number)$/.test(element.type);
+}
+
+export function isEditable(element: Element | undefined): boolean {
+  return (
+    isTextInput(element) || (element instanceof HTMLElement && element.isContentEditable) || hasEditContext(element)
+  );
+}
+
+function hasEditContext(element: Element | undefined): boolean {
+  return element !== undefined && "editContext" in element && Boolean(element.editContext);
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  return "labels" in element && element.labels instanceof NodeList ? ([...element.labels] as HTMLLabelElement[]) : [];
+}

@@ -1,0 +1,42 @@
+import type { Point } from "../../protocol.gen";
+import { pathBetween } from "../../shared/geometry";
+import { nextTask } from "../../shared/tasks";
+import { ancestry, elementAt } from "../dom";
+import { firePair, mouseInit, movePointer } from "./pointer";
+
+export function draggableAround(element: Element | undefined): Element | undefined {
+  return ancestry(element).find((at) => at instanceof HTMLElement && at.draggable);
+}
+
+function fireDrag(target: Element, type: string, point: Point, dataTransfer: DataTransfer): boolean {
+  return target.dispatchEvent(new DragEvent(type, { ...mouseInit(point), dataTransfer }));
+}
+
+/** Returns whether the target accepts the drop. */
+export function dropOn(target: Element, point: Point, transfer: DataTransfer): boolean {
+  fireDrag(target, "dragenter", point, transfer);
+  const accepts = !fireDrag(target, "dragover", point, transfer);
+  fireDrag(target, accepts ? "drop" : "dragleave", point, transfer);
+  return accepts;
+}
+
+export async function drag(from: Point, to: Point): Promise<void> {
+  movePointer(from);
+  const pressed = elementAt(from);
+  if (!pressed) return;
+  const allowed = firePair(pressed, "down", mouseInit(from, { buttons: 1 }));
+  const source = allowed ? draggableAround(pressed) : undefined;
+  const transfer = new DataTransfer();
+  if (source && fireDrag(source, "dragstart", from, transfer)) {
+    await nextTask();
+    fireDrag(source, "drag", to, transfer);
+    dropOn(elementAt(to) ?? document.body, to, transfer);
+    fireDrag(source, "dragend", to, transfer);
+    return;
+  }
+  for (const point of pathBetween(from, to)) {
+    movePointer(point, { buttons: 1 });
+    await nextTask();
+  }
+  firePair(elementAt(to) ?? pressed, "up", mouseInit(to));
+}

@@ -1,0 +1,62 @@
+// What happens in an agent's tab that the background should hear of.
+
+import { redactText } from "../secrets/redact";
+import { DIALOG_URL, type FrameEvent } from "../shared/frame-calls";
+import { shorten, withoutUnseen } from "../shared/text";
+import { holdChooser } from "./act/files";
+import { isDriving } from "./act/settle";
+import { ask, onTell } from "./hooks";
+import { noteListeners } from "./read/role";
+import { revealWatcher } from "./sight/secret-fields";
+
+const LONGEST_MESSAGE = 2000;
+const LEVELS = ["error", "warning", "info", "debug"] as const;
+
+/** The page waits, as it would for a dialog, until the background answers the request. */
+function blockOnDialog(kind: string, message: string): void {
+  const request = new XMLHttpRequest();
+  request.open("POST", DIALOG_URL, false);
+  request.send(JSON.stringify({ kind, message: message.slice(0, 20_000) }));
+  // No answer means that no agent holds the tab, and the browser's own dialog opens.
+  if (request.responseText) ask({ kind: "answer", ...JSON.parse(request.responseText) });
+}
+
+/** Listens until the signal says that the tab is no longer an agent's. */
+export function listen(send: (event: FrameEvent) => void, signal: AbortSignal): void {
+  const options = { capture: true, signal };
+  for (const type of ["keydown", "pointerdown"]) {
+    window.addEventListener(type, (event) => event.isTrusted && !isDriving() && send({ event: "userInput" }), options);
+  }
+  // The hooks put a detached input into the document for the length of its click.
+  window.addEventListener(
+    "click",
+    (event) => {
+      const [target] = event.composedPath();
+      if (!isDriving() || !(target instanceof HTMLInputElement) || target.type !== "file") return;
+      event.preventDefault();
+      holdChooser(target);
+      send({ event: "fileChooser" });
+    },
+    options,
+  );
+  const stops = [
+    onTell("popupBlocked", () => send({ event: "popupBlocked" })),
+    onTell("download", () => send({ event: "download" })),
+    onTell("console", ({ level, text }) => {
+      const known = LEVELS.find((each) => each === level) ?? "info";
+      send({ event: "console", level: known, text: shorten(redactText(withoutUnseen(String(text))), LONGEST_MESSAGE) });
+    }),
+    onTell("dialog", ({ dialog }) => {
+      if (dialog.kind === "beforeunload") send({ event: "dialog", dialog: { kind: dialog.kind, message: "" } });
+      else if (!HAS_DEBUGGER) blockOnDialog(dialog.kind, String(dialog.message));
+    }),
+  ];
+  noteListeners();
+  revealWatcher.observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+  ask({ kind: "connect" });
+  signal.addEventListener("abort", () => {
+    for (const stop of stops) stop();
+    revealWatcher.disconnect();
+    ask({ kind: "release" });
+  });
+}

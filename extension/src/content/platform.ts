@@ -1,0 +1,26 @@
+// The few things that a content script does differently in each browser family.
+
+// biome-ignore format: a table
+const SHADOW_HOSTS = new Set([
+  "article", "aside", "blockquote", "body", "div", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "main",
+  "nav", "p", "section", "span",
+]);
+
+/** Open or closed. Asking only possible hosts is faster, and keeps out the browser's own roots in inputs. */
+export function shadowRootOf(element: Element): ShadowRoot | null {
+  const name = element.localName;
+  if (!(SHADOW_HOSTS.has(name) || name.includes("-")) || !(element instanceof HTMLElement)) return null;
+  if (HAS_DEBUGGER) return chrome.dom.openOrClosedShadowRoot(element);
+  return (element as HTMLElement & { openOrClosedShadowRoot: ShadowRoot | null }).openOrClosedShadowRoot;
+}
+
+/**
+ * A paste event whose data the page can read. Firefox ignores a DataTransfer given to the constructor, and takes
+ * the text in fields of its own.
+ */
+export function pasteEvent(text: string): ClipboardEvent {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  const init = { bubbles: true, cancelable: true, composed: true, clipboardData, dataType: "text/plain", data: text };
+  return new ClipboardEvent("paste", init);
+}

@@ -1,0 +1,72 @@
+// What the agent may read of an element's attributes.
+
+import { looksRandom } from "../../secrets/known";
+import { secretKindOfName } from "../../secrets/names";
+import { scrubUrl } from "../../secrets/url";
+import { shorten, withoutMarks, withoutUnseen } from "../../shared/text";
+import { isTextInput } from "../dom";
+import { knownSecrets, noteSecret } from "../identity";
+import { kindByAttributes, secretKindOfField } from "../sight/secret-fields";
+import { redactString } from "../sight/secret-text";
+import type { Sight } from "../sight/sight";
+import { surroundingsOf } from "../sight/surroundings";
+
+const REDACTED = "[redacted]";
+const LONGEST_ATTRIBUTE = 160;
+const LONGEST_ADDRESS = 500;
+export const ADDRESS_ATTRIBUTES = new Set([
+  "href",
+  "src",
+  "action",
+  "formaction",
+  "poster",
+  "cite",
+  "data",
+  "ping",
+  "srcset",
+]);
+/** Script, and whole documents in which nothing tells what is secret or invisible. */
+const CODE_ATTRIBUTE = /^(?:on|srcdoc$|nonce$)/;
+const NAMING_ATTRIBUTE = /^(?:id|class|name|for|type|role|autocomplete|aria-(?:labelledby|describedby|controls))$/;
+
+function holdsSecret(sight: Sight, element: Element, name: string, value: string): boolean {
+  if (name === "content" && element.localName === "meta") {
+    const key = element.getAttribute("name") ?? element.getAttribute("property") ?? "";
+    return secretKindOfName(key) !== undefined || /nonce|csrf|token/i.test(key);
+  }
+  if (!/^(?:value|data-(?:value|initial-value|default|default-value))$/.test(name)) {
+    return (
+      value.length >= 6 && secretKindOfName(name.replace(/^data-/, "")) !== undefined && !/^(?:true|false)$/.test(value)
+    );
+  }
+  if (element instanceof HTMLInputElement && element.type === "hidden") return true;
+  return isTextInput(element)
+    ? secretKindOfField(sight.of(element)) !== undefined
+    : element.localName.includes("-") && !!kindByAttributes(element);
+}
+
+/** Undefined for an attribute that is left out. Whatever differs from the real value must not be tested by a selector. */
+export function attributeFor(sight: Sight, element: Element, name: string, value: string): string | undefined {
+  if (CODE_ATTRIBUTE.test(name)) return undefined;
+  if (!value) return value;
+  if (holdsSecret(sight, element, name, value)) {
+    if (value.length >= 16 && looksRandom(value) && (element.localName !== "input" || kindByAttributes(element)))
+      noteSecret(value);
+    return REDACTED;
+  }
+  if (ADDRESS_ATTRIBUTES.has(name)) {
+    const inline = /^\s*(data|javascript):/i.exec(value);
+    return inline ? `${inline[1]}:…` : shorten(knownSecrets.mask(scrubUrl(withoutUnseen(value))), LONGEST_ADDRESS);
+  }
+  const needsContext =
+    !NAMING_ATTRIBUTE.test(name) && /\S{16}/.test(value) && (name === "value" || name.startsWith("data-"));
+  const label = needsContext ? `${name}\n${surroundingsOf(element)}` : "";
+  return shorten(withoutMarks(redactString(element, value, label)), LONGEST_ATTRIBUTE);
+}
+
+export function attributesOf(sight: Sight, element: Element): Array<[name: string, value: string]> {
+  return element.getAttributeNames().flatMap((name): Array<[string, string]> => {
+    const value = name.length <= 40 ? attributeFor(sight, element, name, element.getAttribute(name) ?? "") : undefined;
+    return value === undefined ? [] : [[name, value]];
+  });
+}

@@ -1,0 +1,90 @@
+// A control's value and states.
+
+import type { Part } from "../../protocol.gen";
+import { SECRET_START } from "../../protocol.gen";
+import { collapse, shorten } from "../../shared/text";
+import { closest, isTextInput } from "../dom";
+import { rawValueOf, rememberSecretField, secretKindOfField } from "../sight/secret-fields";
+import { redactString } from "../sight/secret-text";
+import type { Seen } from "../sight/sight";
+import { surroundingsOf } from "../sight/surroundings";
+
+const LONGEST_VALUE = 4000;
+const MOST_OPTIONS = 1000;
+const SPECIAL_INPUTS = new Set(["date", "time", "datetime-local", "month", "week", "color", "file"]);
+
+// biome-ignore format: a table
+const ARIA_STATES: Array<[attribute: string, states: Record<string, string>]> = [
+  ["aria-checked", { true: "checked", mixed: "mixed" }],
+  ["aria-pressed", { true: "pressed", mixed: "mixed" }],
+  ["aria-selected", { true: "selected" }],
+  ["aria-expanded", { true: "expanded", false: "collapsed" }],
+  ["aria-current", { true: "current", page: "current", step: "current" }],
+  ["aria-required", { true: "required" }],
+  ["aria-readonly", { true: "readonly" }],
+  ["aria-invalid", { true: "invalid" }],
+];
+
+export function isDisabled(element: Element): boolean {
+  return element.matches(":disabled") || closest(element, "[aria-disabled=true]") !== undefined;
+}
+
+export function statesOf({ element, tag }: Seen): string[] {
+  const states: string[] = [];
+  if (element instanceof HTMLInputElement) {
+    if (SPECIAL_INPUTS.has(element.type)) states.push(element.type);
+    if (element.indeterminate) states.push("mixed");
+    else if (element.checked) states.push("checked");
+  }
+  if (tag === "input" || tag === "textarea" || tag === "select") {
+    if (element.hasAttribute("required")) states.push("required");
+    if (element.hasAttribute("readonly")) states.push("readonly");
+    if (element.matches(":user-invalid")) states.push("invalid");
+  }
+  if (tag === "summary") states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
+  if (element.getAttributeNames().some((name) => name.startsWith("aria-"))) {
+    for (const [attribute, names] of ARIA_STATES) {
+      const value = element.getAttribute(attribute) ?? "";
+      if (Object.hasOwn(names, value)) states.push(names[value] as string);
+    }
+    if (element.ariaDisabled === "true") states.push("disabled");
+  }
+  if (tag !== "a" && element.matches(":disabled")) states.push("disabled");
+  return states.length > 1 ? [...new Set(states)] : states;
+}
+
+export function optionLabel(option: HTMLOptionElement): string {
+  return shorten(redactString(option, collapse(option.label)), 120);
+}
+
+/** `editorText` gives the visible, redacted text of an editable region. */
+export function valueOf(
+  seen: Seen,
+  name: string,
+  editorText?: () => string,
+): Pick<Part, "value" | "options" | "states"> {
+  const { element } = seen;
+  if (element instanceof HTMLSelectElement) {
+    const options = [...element.options].filter((option) => !option.hidden).slice(0, MOST_OPTIONS);
+    return { value: [...element.selectedOptions].map(optionLabel).join("|"), options: options.map(optionLabel) };
+  }
+  if (element instanceof HTMLInputElement && !isTextInput(element as unknown)) {
+    if (element.type === "file") return { value: [...(element.files ?? [])].map((file) => file.name).join(", ") };
+    const holdsValue = element.type === "range" || SPECIAL_INPUTS.has(element.type);
+    if (!holdsValue) return {};
+    return element.matches(":autofill") ? { states: ["redacted"] } : { value: element.value };
+  }
+  if (!isTextInput(element) && !editorText) {
+    const value = element.ariaValueText ?? element.ariaValueNow ?? (element as HTMLProgressElement).value;
+    return value === undefined || value === null || value === ""
+      ? {}
+      : { value: shorten(redactString(element, String(value)), 80) };
+  }
+  const raw = rawValueOf(element);
+  if (secretKindOfField(seen)) return raw ? { states: ["redacted"] } : {};
+  if (editorText) return { value: shorten(editorText(), LONGEST_VALUE) };
+  const value = raw && redactString(element, raw, `${name}\n${surroundingsOf(element)}`);
+  // Otherwise one keystroke in the middle of a key would hide it from the detector.
+  if (value.startsWith(SECRET_START) && element instanceof HTMLInputElement) rememberSecretField(element, "key");
+  return { value: shorten(value, LONGEST_VALUE) };
+}

@@ -1,0 +1,331 @@
+// The one pass that turns a sight into lines of text and controls.
+
+import type { Block, Part } from "../../protocol.gen";
+import { scrubUrl } from "../../secrets/url";
+import type { OutlineOptions } from "../../shared/frame-calls";
+import { collapse, shorten } from "../../shared/text";
+import { labelsOf, toBox } from "../dom";
+import { register } from "../nodes";
+import { shownText } from "../sight/secret-text";
+import type { Seen, SeenText, Sight } from "../sight/sight";
+import { concealmentOf, isBoxVisible, isInViewport, scrolls, stateOf } from "../sight/visibility";
+import { statesOf, valueOf } from "./control";
+import { type LineStyle, Lines } from "./lines";
+import { nameOf } from "./name";
+import { CONTROL_ROLES, clickEvidence, isEditorRoot, roleOf, shellOf } from "./role";
+import { rowOf } from "./row";
+
+const MOST_ELEMENTS = 120_000;
+const MOST_CHARACTERS = 12_000_000;
+/** With only a listener as evidence, anything longer is taken for a container. */
+const LONGEST_WEAK_CONTROL = 120;
+const ANNOUNCED_ROLES = new Set(["dialog", "alertdialog", "menu", "listbox", "radiogroup", "tree"]);
+const DRAWN_ROLES = new Set(["img", "canvas", "video", "audio", "progressbar", "meter"]);
+const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
+
+type Exit = () => void;
+
+export class Outliner {
+  readonly frames = new Map<Block, Element>();
+  readonly fields: Seen[] = [];
+  invisible = 0;
+  truncated = false;
+  private lines = new Lines();
+  private elements = 0;
+  private characters = 0;
+  private depth = 0;
+  private listLevel = 0;
+  private controlLevel = 0;
+  private cellStarts?: number[];
+  /** Within a label that is shown as its control's name. */
+  private muted = 0;
+
+  constructor(
+    private readonly sight: Sight,
+    private readonly options: OutlineOptions = {},
+  ) {}
+
+  /** With `announce`, the first part is the root itself, whether or not it is a control. */
+  run(root: Seen, announce = false): Block[] {
+    this.sight.walk(
+      root,
+      (seen) => this.enter(seen, announce && seen === root),
+      (text) => this.text(text),
+    );
+    if (announce && !root.rendered)
+      this.emit(root, roleOf(root.element) || "generic", nameOf(this.sight, root), { states: ["hidden"] });
+    this.lines.break();
+    return this.lines.blocks;
+  }
+
+  private text(text: SeenText): void {
+    const shown = shownText(this.sight, text);
+    const isLabel = this.controlLevel > 0 || this.muted > 0;
+    if (stateOf(this.sight, text) === "invisible" && !isLabel) this.invisible += collapse(text.raw).length;
+    this.invisible += text.unseen > 2 ? text.unseen : 0;
+    this.characters += shown.length;
+    if (!shown || this.muted > 0) return;
+    const inView = text.rect !== undefined && isInViewport(text.rect);
+    if (!/[^\S ]| {2}/.test(shown)) this.lines.text(shown, inView);
+    else if (text.parent.style.whiteSpaceCollapse === "collapse") this.lines.text(shown.replace(/\s+/g, " "), inView);
+    else {
+      for (const [i, line] of shown.split("\n").entries()) {
+        if (i > 0) this.lines.break();
+        this.lines.text(line, inView, true);
+      }
+    }
+  }
+
+  private enter(seen: Seen, announce: boolean): boolean | Exit {
+    if (++this.elements > MOST_ELEMENTS || this.characters > MOST_CHARACTERS) {
+      this.truncated = true;
+      return false;
+    }
+    if (seen.tag === "br") this.lines.break();
+    const role = roleOf(seen.element, seen.tag);
+    const exits: Array<Exit | undefined> = [];
+    if (seen.isBlock) exits.push(this.enterBlock(seen, role));
+    else if (seen.display !== "inline" && seen.display !== "contents") exits.push(this.enterInlineBox());
+    const content = this.enterContent(seen, role, announce);
+    if (typeof content === "function") exits.push(content);
+    const exit = (): void => {
+      for (const each of exits.reverse()) each?.();
+    };
+    if (content !== false) return exits.length > 0 ? exit : true;
+    exit();
+    return false;
+  }
+
+  private enterInlineBox(): Exit {
+    this.lines.text(" ");
+    return () => this.lines.text(" ");
+  }
+
+  private enterBlock(seen: Seen, role: string): Exit {
+    const { lines, cellStarts } = this;
+    const start = lines.mark();
+    const outer = lines.style;
+    const own = this.styleOf(seen, role);
+    if (own) lines.style = { ...outer, ...own };
+    if (role === "list") this.listLevel++;
+    if (CELL_ROLES.has(role)) cellStarts?.push(start);
+    if (role === "row") this.cellStarts = [];
+    return () => {
+      if (role === "row") lines.joinRow(this.cellStarts ?? []);
+      else if (seen.isRow || role === "heading") lines.joinSince(start);
+      lines.break();
+      this.cellStarts = cellStarts;
+      if (role === "list") this.listLevel--;
+      if (own) lines.style = outer.kind === "item" && lines.blocks.length > start ? { main: outer.main } : outer;
+    };
+  }
+
+  private styleOf({ element, tag }: Seen, role: string): LineStyle | undefined {
+    if (role === "heading") return { kind: "heading", level: Number(element.ariaLevel) || Number(tag[1]) || 2 };
+    if (role === "listitem") return { kind: "item", level: this.listLevel > 1 ? this.listLevel : undefined };
+    if (role === "blockquote") return { kind: "quote" };
+    return role === "main" || tag === "article" || role.endsWith("dialog") ? { main: true } : undefined;
+  }
+
+  /** False when the element stands for all that is in it. */
+  private enterContent(seen: Seen, role: string, announce: boolean): boolean | Exit {
+    const { element, tag } = seen;
+    if (role === "frame") return this.frame(seen, announce);
+    if (tag === "input" || tag === "select" || tag === "textarea") return this.field(seen, role, announce);
+    if (CONTROL_ROLES.has(role))
+      return isEditorRoot(element) ? this.editor(seen, role, announce) : this.enterControl(seen, role, announce);
+    if (tag === "label" && !announce && this.namesItsControl(element as HTMLLabelElement)) {
+      this.muted++;
+      return () => this.muted--;
+    }
+    const evidence = this.controlLevel > 0 && !seen.element.hasAttribute("onclick") ? undefined : clickEvidence(seen);
+    if (announce && !evidence) return this.enterRegion(seen, role || "generic");
+    if (evidence) return this.enterControl(seen, "clickable", announce, evidence === "weak" && !announce);
+    if (DRAWN_ROLES.has(role)) return this.drawn(seen, role);
+    if (ANNOUNCED_ROLES.has(role) || (seen.isBlock && this.isScroller(seen))) {
+      return isBoxVisible(seen) ? this.enterRegion(seen, role || "generic") : true;
+    }
+    return true;
+  }
+
+  private isScroller(seen: Seen): boolean {
+    if (concealmentOf(seen).clipper !== seen || !scrolls(seen.style.overflowY)) return false;
+    return seen.element.scrollHeight > seen.element.clientHeight + 20;
+  }
+
+  private enterRegion(seen: Seen, role: string): boolean | Exit {
+    this.emit(seen, role, nameOf(this.sight, seen), this.isScroller(seen) ? { states: ["scrollable"] } : {});
+    this.lines.break();
+    if (this.options.depth && this.depth >= this.options.depth) return false;
+    this.depth++;
+    return () => this.depth--;
+  }
+
+  private namesItsControl(label: HTMLLabelElement): boolean {
+    const control = label.control;
+    if (!control || control.hasAttribute("aria-label") || control.hasAttribute("aria-labelledby")) return false;
+    return this.isFieldShown(this.sight.of(control));
+  }
+
+  /** Pages hide a native checkbox or file input and style its label instead. */
+  private isFieldShown(seen: Seen): boolean {
+    if (!seen.rendered) return false;
+    if (isBoxVisible(seen)) return true;
+    if (!seen.element.matches("select, [type=checkbox], [type=radio], [type=file], [type=range]")) return false;
+    if (seen.element.ariaHidden === "true" || seen.style.visibility !== "visible") return false;
+    const stands = [...labelsOf(seen.element).map((label) => this.sight.of(label)), seen.parent];
+    return stands.some((other) => other && isBoxVisible(other));
+  }
+
+  private field(seen: Seen, role: string, announce: boolean): false {
+    if (!announce && !this.isFieldShown(seen)) return false;
+    const name = nameOf(this.sight, seen);
+    this.fields.push(seen);
+    this.emit(seen, role, name, valueOf(seen, name));
+    return false;
+  }
+
+  private editor(seen: Seen, role: string, announce: boolean): false {
+    if (!announce && !isBoxVisible(seen)) return false;
+    const input = seen.element.querySelector(shellOf(seen.element)?.input ?? ":not(*)");
+    const name = nameOf(this.sight, input ? this.sight.of(input) : seen);
+    this.emit(
+      seen,
+      role,
+      name,
+      valueOf(seen, name, () => editorText(this.sight, seen)),
+    );
+    return false;
+  }
+
+  private drawn(seen: Seen, role: string): boolean {
+    if (this.controlLevel > 0 || this.muted > 0 || !isBoxVisible(seen)) return true;
+    const name = nameOf(this.sight, seen);
+    if (role !== "img") this.emit(seen, role, name, valueOf(seen, name));
+    else if (name) this.lines.part({ role, text: name }, isInViewport(seen.rect));
+    return true;
+  }
+
+  private frame(seen: Seen, announce: boolean): false {
+    if (!announce && !isBoxVisible(seen)) return false;
+    this.lines.break();
+    this.frames.set(this.emit(seen, "frame", nameOf(this.sight, seen), {}), seen.element);
+    this.lines.break();
+    return false;
+  }
+
+  /** What is in a control decides how it is shown: as its name, or after it when that holds controls too. */
+  private enterControl(seen: Seen, role: string, announce: boolean, isWeak = false): Exit {
+    const { lines: outer, cellStarts, muted } = this;
+    const inner = new Lines();
+    const isRow = roleOf(seen.element, seen.tag) === "row";
+    // A listener alone may sit on the whole application, whose content must come out as if it had none.
+    const hidesContent = isWeak ? 0 : 1;
+    inner.style = { main: outer.style.main };
+    this.lines = inner;
+    this.muted = 0;
+    this.controlLevel += hidesContent;
+    this.cellStarts = isRow ? [] : undefined;
+    return () => {
+      if (isRow) inner.joinRow(this.cellStarts ?? []);
+      inner.break();
+      Object.assign(this, { lines: outer, cellStarts, muted, controlLevel: this.controlLevel - hidesContent });
+      const isContainer = inner.controls > 0 || (role === "clickable" && (isRow || inner.blocks.length > 3));
+      const visibleText = isContainer ? "" : collapse(inner.toString());
+      if (isWeak && (isContainer || visibleText.length > LONGEST_WEAK_CONTROL)) {
+        if (isRow && inner.blocks.length === 1) this.emit(seen, role, "", {});
+        return outer.append(inner);
+      }
+      if (!announce && inner.blocks.length === 0 && !this.hasVisibleBox(seen)) return;
+      const inView = inner.blocks.length > 0 ? inner.blocks.some((block) => block.inView) : undefined;
+      if (isContainer) {
+        this.emit(seen, role, role === "clickable" ? "" : shorten(nameOf(this.sight, seen), 60), {}, inView);
+        return outer.append(inner);
+      }
+      const name = nameOf(this.sight, seen, role === "clickable") || (role === "combobox" ? "" : visibleText);
+      const details = /^(?:slider|spinbutton)$/.test(role) ? valueOf(seen, name) : {};
+      const other = squeeze(name).includes(squeeze(visibleText)) ? undefined : visibleText;
+      this.emit(
+        seen,
+        role,
+        name,
+        /box$/.test(role) && role !== "checkbox" ? { value: other } : { caption: other, ...details },
+        inView,
+      );
+    };
+  }
+
+  private hasVisibleBox(seen: Seen): boolean {
+    // An inline link around a floated or positioned image has no box of its own.
+    return isBoxVisible(seen) || [...seen.element.children].some((child) => isBoxVisible(this.sight.of(child)));
+  }
+
+  private emit(seen: Seen, role: string, name: string, details: Partial<Part>, inView?: boolean): Block {
+    const { element } = seen;
+    const href = role === "link" ? element.getAttribute("href") : null;
+    const leadsAway = href !== null && !/^(?:#?$|javascript:)/i.test(href);
+    const node = register(element, (earlierRow) => ({
+      // Whether something looks clickable changes with hover and state.
+      role: role === "clickable" ? roleOf(element) || "generic" : role,
+      name,
+      href,
+      row: leadsAway ? undefined : rowOf(seen, name, earlierRow),
+    }));
+    const part: Part = { role, text: name || undefined, node, ...details };
+    const states = [...statesOf(seen), ...(details.states ?? [])];
+    if (states.length > 0) part.states = states;
+    if (this.options.urls && leadsAway) part.url = addressOf(href);
+    if (this.options.boxes) part.box = toBox(seen.rect);
+    return this.lines.part(part, inView ?? isInViewport(seen.rect));
+  }
+}
+
+function squeeze(text: string): string {
+  return text.replaceAll(" ", "").toLowerCase();
+}
+
+/** Short for the page's own site, and without secrets. */
+export function addressOf(href: string): string {
+  const url = URL.parse(href, document.baseURI);
+  if (!url) return "";
+  if (url.protocol === "data:" || url.protocol === "javascript:") return url.protocol;
+  return shorten(
+    scrubUrl(url.origin === location.origin && !url.username ? url.pathname + url.search + url.hash : url.href),
+    500,
+  );
+}
+
+/** The lines of an editor, of which a code editor draws only some, and in any order. */
+export function editorLines(editor: Element): Element[] {
+  const shell = shellOf(editor);
+  if (!shell) return [editor];
+  const lines = [...editor.querySelectorAll(shell.line)];
+  return lines.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
+}
+
+function editorText(sight: Sight, editor: Seen): string {
+  let text = "";
+  const endLine = (): void => {
+    if (text && !text.endsWith("\n")) text += "\n";
+  };
+  for (const line of editorLines(editor.element)) {
+    sight.walk(
+      sight.of(line),
+      (seen) => {
+        if (seen.tag === "br") text += "\n";
+        if (seen.isBlock) endLine();
+        return seen.isBlock ? endLine : true;
+      },
+      (piece) => {
+        text += shownText(sight, piece);
+      },
+    );
+  }
+  return text.replaceAll("\u00a0", " ").trim();
+}
+
+/** An element as the agent would be shown it now. */
+export function partOf(sight: Sight, element: Element): Part {
+  const blocks = new Outliner(sight, { depth: -1 }).run(sight.of(element), true);
+  return blocks[0]?.parts[0] ?? {};
+}

@@ -1,0 +1,72 @@
+import type { Page } from "../../protocol.gen";
+import { scrubUrl } from "../../secrets/url";
+import type { Outline, OutlineOptions } from "../../shared/frame-calls";
+import { collapse, shorten } from "../../shared/text";
+import { saysChallenge, saysSignIn } from "../../words/pages";
+import { childFrameId } from "../frames";
+import { ask } from "../hooks";
+import { forgetDetached } from "../nodes";
+import { secretKindOfField } from "../sight/secret-fields";
+import { redactString } from "../sight/secret-text";
+import { Sight } from "../sight/sight";
+import { Outliner } from "./outline";
+import { verified } from "./target";
+
+const CAPTCHA_FRAME =
+  /recaptcha\/(?:api2|enterprise)\/(?!anchor.*size=invisible)|hcaptcha\.com|challenges\.cloudflare\.com|arkoselabs\.com|captcha/i;
+/** A challenge says little else. An article about CAPTCHAs says much. */
+const LONGEST_CHALLENGE = 25;
+
+export function pageTitle(): string {
+  return shorten(collapse(redactString(document.documentElement, document.title)), 200);
+}
+
+function handoffOf(outliner: Outliner, blocks: Page["blocks"]): Page["handoff"] {
+  for (const frame of outliner.frames.values()) {
+    const source = frame.getAttribute("src") ?? "";
+    if (CAPTCHA_FRAME.test(source) && !source.includes("size=invisible")) return "CAPTCHA";
+  }
+  const fields = outliner.fields.map(({ element }) => element);
+  if (fields.some((field) => /captcha/i.test(`${field.getAttribute("name")} ${field.id}`))) return "CAPTCHA";
+  const textual = outliner.fields.filter(({ element }) =>
+    element.matches("input:not([type=checkbox], [type=radio], [type=submit])"),
+  );
+  const kinds = textual.map(secretKindOfField);
+  if (kinds.includes("code") && !kinds.includes("card")) return "second factor";
+  const asksForAccount =
+    kinds.includes("password") || fields.some((field) => field.matches("[autocomplete~=username]"));
+  if (!asksForAccount && blocks.length > LONGEST_CHALLENGE) return undefined;
+  const prominent = blocks.flatMap((block) =>
+    block.parts.filter((part) => block.kind === "heading" || part.role === "button" || part.role === "checkbox"),
+  );
+  const labels = [document.title, ...prominent.map((part) => part.text ?? "")];
+  if (
+    asksForAccount &&
+    (labels.some(saysSignIn) || (kinds.length <= 2 && blocks.length <= LONGEST_CHALLENGE && kinds.includes("password")))
+  )
+    return "sign-in";
+  return labels.some(saysChallenge) ? "challenge" : undefined;
+}
+
+export function outline(options: OutlineOptions): Outline {
+  const page = { url: scrubUrl(location.href), title: "", blocks: [], frames: [] };
+  if (!document.documentElement) return page;
+  ask({ kind: "listeners" });
+  forgetDetached();
+  const sight = new Sight();
+  const outliner = new Outliner(sight, options);
+  const root = options.root ? sight.of(verified(sight, options.root)) : sight.root;
+  const blocks = outliner.run(root, options.root !== undefined);
+  return {
+    ...page,
+    title: pageTitle(),
+    blocks,
+    invisible: outliner.invisible,
+    truncated: outliner.truncated,
+    handoff: handoffOf(outliner, blocks),
+    frames: [...outliner.frames].map(([block, element]) => ({
+      index: blocks.indexOf(block),
+      frameId: childFrameId(element),
+    })),
+  };
+}

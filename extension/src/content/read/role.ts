@@ -1,0 +1,104 @@
+import { LISTENER_EVENT } from "../../shared/hook-messages";
+import type { Seen } from "../sight/sight";
+
+const words = (list: string): Set<string> => new Set(list.split(" "));
+
+export const CONTROL_ROLES = words(
+  "button link textbox searchbox checkbox radio switch combobox slider spinbutton option menuitem menuitemcheckbox " +
+    "menuitemradio tab treeitem",
+);
+
+export const NAMED_FROM_CONTENT = words(
+  "button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab treeitem heading cell " +
+    "gridcell columnheader rowheader row tooltip",
+);
+
+// biome-ignore format: a table
+const INPUT_ROLES: Record<string, string> = {
+  button: "button", submit: "button", reset: "button", image: "button", file: "button", checkbox: "checkbox",
+  radio: "radio", range: "slider", number: "spinbutton", search: "searchbox", hidden: "",
+};
+
+// biome-ignore format: a table
+const TAG_ROLES = new Map(Object.entries({
+  button: "button", summary: "button", textarea: "textbox", option: "option", img: "img", dialog: "dialog",
+  h1: "heading", h2: "heading", h3: "heading", h4: "heading", h5: "heading", h6: "heading", main: "main",
+  nav: "navigation", form: "form", table: "table", tr: "row", td: "cell", th: "columnheader", ul: "list", ol: "list",
+  menu: "list", li: "listitem", fieldset: "group", progress: "progressbar", meter: "meter", blockquote: "blockquote",
+  iframe: "frame", frame: "frame", object: "frame", embed: "frame", canvas: "canvas", video: "video", audio: "audio",
+}));
+
+/** Code editors that draw their text apart from the hidden element that takes the keys. */
+const EDITOR_SHELLS = [
+  { root: "monaco-editor", input: ".native-edit-context, textarea.inputarea", line: ".view-line" },
+  { root: "CodeMirror", input: "textarea", line: ".CodeMirror-line" },
+];
+
+export function shellOf(element: Element): (typeof EDITOR_SHELLS)[number] | undefined {
+  if (element.localName !== "div" || !element.className) return undefined;
+  return EDITOR_SHELLS.find(({ root, input }) => element.classList.contains(root) && element.querySelector(input));
+}
+
+export function isEditorRoot(element: Element): boolean {
+  if (!element.hasAttribute("contenteditable")) {
+    return element === document.body ? document.designMode === "on" : shellOf(element) !== undefined;
+  }
+  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+}
+
+function implicitRole(element: Element, tag: string): string {
+  switch (tag) {
+    case "a":
+    case "area":
+      return element.hasAttribute("href") ? "link" : "";
+    case "input": {
+      const input = element as HTMLInputElement;
+      return INPUT_ROLES[input.type] ?? (input.hasAttribute("list") ? "combobox" : "textbox");
+    }
+    case "select":
+      return (element as HTMLSelectElement).multiple || (element as HTMLSelectElement).size > 1
+        ? "listbox"
+        : "combobox";
+  }
+  return TAG_ROLES.get(tag) ?? "";
+}
+
+/** Only letters get through, so a role cannot carry a page's words. */
+export function roleOf(element: Element, tag = element.localName): string {
+  if (!element.hasAttributes() && tag !== "body") return implicitRole(element, tag);
+  const implicit = implicitRole(element, tag);
+  const explicit = /^[a-z]{2,16}(?= |$)/.exec(element.getAttribute("role")?.trim().toLowerCase() ?? "")?.[0];
+  if (isEditorRoot(element)) return explicit === "combobox" || explicit === "searchbox" ? explicit : "textbox";
+  if (!explicit || implicit === "frame") return implicit;
+  if (CONTROL_ROLES.has(implicit) && !CONTROL_ROLES.has(explicit) && explicit !== "listbox") return implicit;
+  if (explicit === "none" || explicit === "presentation") return "";
+  return explicit === "image" ? "img" : explicit;
+}
+
+const withListener = new WeakSet<EventTarget>();
+
+export function noteListeners(): void {
+  window.addEventListener(LISTENER_EVENT, noteListener, { capture: true });
+}
+
+function noteListener(event: Event): void {
+  withListener.add(event.composedPath()[0] as EventTarget);
+}
+
+function cursorOf(seen: Seen | undefined): string | undefined {
+  if (seen) seen.cursor ??= seen.style.cursor;
+  return seen?.cursor;
+}
+
+/** "weak" evidence also fits a container that only passes its children's clicks on. */
+export function clickEvidence(seen: Seen): "strong" | "weak" | undefined {
+  const { element, tag } = seen;
+  if (tag === "html" || tag === "body" || (tag === "label" && (element as HTMLLabelElement).control)) return undefined;
+  const cursor = cursorOf(seen);
+  if ((cursor === "pointer" || cursor === "grab" || cursor === "move") && cursorOf(seen.parent) !== cursor)
+    return "strong";
+  if (withListener.has(element)) return "weak";
+  if (!element.hasAttributes()) return undefined;
+  if (element.hasAttribute("onclick") || element.getAttribute("draggable") === "true") return "strong";
+  return Number(element.getAttribute("tabindex") ?? -1) >= 0 ? "weak" : undefined;
+}

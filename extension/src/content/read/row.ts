@@ -1,0 +1,72 @@
+// The row that a control stands in, which tells one "Delete" from the next. Its text never leaves this script.
+
+import { collapse, withoutClocks } from "../../shared/text";
+import type { Seen } from "../sight/sight";
+
+const MOST_SEGMENTS = 16;
+const MOST_SIBLINGS = 300;
+const DEEPEST = 7;
+const NOT_IDENTIFYING =
+  "button, select, textarea, script, style, time, relative-time, [role=button], [role=timer], [contenteditable]";
+
+export interface Row {
+  element: Element;
+  segments: string[];
+}
+
+function segmentsOf(row: Element): string[] {
+  const segments: string[] = [];
+  const walker = document.createTreeWalker(row, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) => {
+    if (node.nodeType === Node.TEXT_NODE) return NodeFilter.FILTER_ACCEPT;
+    return (node as Element).matches(NOT_IDENTIFYING) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_SKIP;
+  });
+  while (segments.length < MOST_SEGMENTS && walker.nextNode()) {
+    const text = collapse((walker.currentNode as Text).data.slice(0, 200));
+    if (text) segments.push(withoutClocks(text));
+  }
+  return segments;
+}
+
+function isRowLike({ element, tag, isBlock }: Seen): boolean {
+  if (tag === "tr" || tag === "li" || tag === "article" || /^(?:row|listitem)$/.test(element.role ?? "")) return true;
+  if (!isBlock || tag === "td" || tag === "th" || tag === "p") return false;
+  const isTwin = (other: Element | null): boolean =>
+    other?.localName === tag &&
+    other.classList[0] === element.classList[0] &&
+    other.childElementCount === element.childElementCount;
+  return isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling);
+}
+
+const cache = new WeakMap<Seen, string[]>();
+
+/** A row stays the one it was, even when its twins have gone. */
+export function rowOf(control: Seen, name: string, earlier?: Element): Row | undefined {
+  for (let at = control.parent, up = 0; at && up < DEEPEST; at = at.parent, up++) {
+    if (at.element !== earlier && !isRowLike(at)) continue;
+    const segments = cache.get(at) ?? segmentsOf(at.element);
+    cache.set(at, segments);
+    // A field under its own label is identified by that label, whatever hints come and go around it.
+    if (name && segments[0] && name.startsWith(segments[0]) && !/^\d+$/.test(segments[0])) return undefined;
+    if (segments.length > 0) return { element: at.element, segments };
+  }
+  return undefined;
+}
+
+function withoutDigits(text: string): string {
+  return text.replace(/\d[\d.,]*/g, "0");
+}
+
+/** Numbers may tick, as long as what stayed tells this row from the others. */
+export function isSameRow(before: Row, now: Row): boolean {
+  const gone = before.segments.filter((segment) => !now.segments.includes(segment));
+  if (gone.length === 0) return true;
+  const come = now.segments.filter((segment) => !before.segments.includes(segment)).map(withoutDigits);
+  if (come.length > 0 && !gone.every((segment) => come.includes(withoutDigits(segment)))) return false;
+  const kept = before.segments.filter((segment) => !gone.includes(segment));
+  if (kept[0] !== before.segments[0]) return false;
+  const others = [...(now.element.parentElement?.children ?? [])].filter((other) => other !== now.element);
+  return !others.slice(0, MOST_SIBLINGS).some((other) => {
+    const theirs = segmentsOf(other);
+    return kept.every((segment) => theirs.includes(segment));
+  });
+}

@@ -1,0 +1,108 @@
+// Which fields hold a secret. Of those the agent learns only whether they are filled.
+
+import { secretKindOfName } from "../../secrets/names";
+import { isTextInput, labelsOf, referenced, scopeOf } from "../dom";
+import { noteSecret } from "../identity";
+import { isMasked } from "./secret-text";
+import type { Seen } from "./sight";
+
+const AUTOCOMPLETE_KINDS: Array<[RegExp, string]> = [
+  [/password/, "password"],
+  [/one-time-code/, "code"],
+  [/cc-(?:number|csc)/, "card"],
+];
+const NAMING_ATTRIBUTES = ["name", "id", "aria-label", "placeholder", "data-placeholder", "title", "label"];
+const LEAST_CODE_BOXES = 4;
+
+/** Once secret, always secret: a "show" button or a keystroke must not change that. */
+const remembered = new WeakMap<Element, string>();
+
+export function rememberSecretField(element: Element, kind: string): void {
+  remembered.set(element, kind);
+}
+
+/** Notices a password field that is made a text field before anyone has looked at it. */
+export const revealWatcher = new MutationObserver((records) => {
+  for (const { target, oldValue } of records) {
+    if (oldValue?.toLowerCase() === "password") remembered.set(target as Element, "password");
+  }
+});
+
+export function takesOneCharacter(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement)) return false;
+  return element.maxLength === 1 || /^(?:\\d|\[0-9\])(?:\{1\})?$/.test(element.pattern) || element.max === "9";
+}
+
+export function codeBoxesAround(element: Element): HTMLInputElement[] {
+  if (!takesOneCharacter(element)) return [];
+  for (let row = element.parentElement, up = 0; row && up < 3; row = row.parentElement, up++) {
+    const boxes = [...row.querySelectorAll("input")].filter(takesOneCharacter);
+    if (boxes.length >= LEAST_CODE_BOXES) return boxes;
+  }
+  return [];
+}
+
+export function kindByAttributes(element: Element): string | undefined {
+  if (element.getAttribute("type")?.toLowerCase() === "password") return "password";
+  const autocomplete = element.getAttribute("autocomplete")?.toLowerCase() ?? "";
+  const declared = AUTOCOMPLETE_KINDS.find(([pattern]) => pattern.test(autocomplete));
+  return declared?.[1] ?? firstKind(NAMING_ATTRIBUTES.map((name) => element.getAttribute(name)));
+}
+
+function firstKind(names: Array<string | null>): string | undefined {
+  for (const name of names) {
+    const kind = name && secretKindOfName(name.slice(0, 200));
+    if (kind) return kind;
+  }
+  return undefined;
+}
+
+/** A label that is only text beside the field, as many forms have. */
+function looseLabel(element: Element): string | null {
+  for (let at: Element | null = element, up = 0; at && up < 3; at = at.parentElement, up++) {
+    for (let before = at.previousSibling; before; before = before.previousSibling) {
+      if (
+        before instanceof Element &&
+        (before.matches("input, select, textarea") || before.querySelector("input, select, textarea"))
+      )
+        return null;
+      const text = before instanceof Comment ? "" : before.textContent?.trim();
+      if (text) return text.length < 40 ? text : null;
+    }
+  }
+  return null;
+}
+
+function classify({ element, style }: Seen): string | undefined {
+  const labels = [...labelsOf(element), ...referenced(element, "aria-labelledby")].map((label) => label.textContent);
+  const isLabelled = labels.length > 0 || element.hasAttribute("aria-label");
+  const kind = kindByAttributes(element) ?? firstKind(isLabelled ? labels : [looseLabel(element)]);
+  if (kind) return kind;
+  if (isMasked(style)) return "password";
+  if (element.matches(":autofill")) return "autofill";
+  if (codeBoxesAround(element).length > 0) return "code";
+  const scope = scopeOf(element);
+  // A component with several fields, such as a whole sign-in form, says nothing about each.
+  const isOnlyField = scope instanceof ShadowRoot && scope.querySelectorAll("input, textarea").length === 1;
+  if (!isOnlyField) return undefined;
+  return (
+    kindByAttributes(scope.host) ??
+    firstKind([scope.host.localName, ...labelsOf(scope.host).map((label) => label.textContent)])
+  );
+}
+
+export function rawValueOf(element: Element): string {
+  if (isTextInput(element) || element instanceof HTMLInputElement) return element.value;
+  return element instanceof HTMLElement ? element.innerText.trim() : "";
+}
+
+/** Also tells the last filter of the value. An autofilled name or address stays readable elsewhere on the page. */
+export function secretKindOfField(seen: Seen): string | undefined {
+  const { element } = seen;
+  const kind = remembered.get(element) ?? classify(seen);
+  if (!kind) return undefined;
+  remembered.set(element, kind);
+  const boxes = codeBoxesAround(element);
+  if (kind !== "autofill") noteSecret(boxes.length > 0 ? boxes.map((box) => box.value).join("") : rawValueOf(element));
+  return kind;
+}

@@ -1,0 +1,153 @@
+// One look at the page. Everything is worked out on demand and kept for that one look only: a style edit or
+// an autofill raises no mutation, and a stale answer could leak a secret.
+
+import { withoutUnseen } from "../../shared/text";
+import { childNodesOf, parentOf } from "../dom";
+
+const INLINE_BY_NATURE = new Set(["span", "code", "b", "strong", "i", "em", "kbd", "samp", "tt", "mark", "small"]);
+const WITHOUT_CONTENT = new Set(["textarea", "select", "iframe", "object", "video", "audio", "canvas", "noscript"]);
+
+export class Seen {
+  readonly style: CSSStyleDeclaration;
+  readonly tag: string;
+  readonly display: string;
+  readonly rendered: boolean;
+  /** It starts a line of its own. */
+  readonly isBlock: boolean;
+  /** The element whose run of text this one's text belongs to. */
+  readonly runOwner: Seen;
+  children?: Array<Seen | SeenText>;
+  /** Caches for the passes that work on a sight. */
+  concealment?: Concealment;
+  backdrop?: Color;
+  legible?: boolean;
+  cursor?: string;
+  private cachedRect?: DOMRect;
+  private cachedIsRow?: boolean;
+
+  constructor(
+    readonly element: Element,
+    readonly parent: Seen | undefined,
+  ) {
+    this.style = getComputedStyle(element);
+    this.tag = element.localName;
+    this.display = this.style.display;
+    this.rendered = this.display !== "none" && this.display !== "" && (parent?.shows(element) ?? true);
+    const isInline = this.display.startsWith("inline") || /^(?:contents|ruby|math)/.test(this.display);
+    this.isBlock = !isInline && !(INLINE_BY_NATURE.has(this.tag) && parent?.isRow);
+    this.runOwner = this.isBlock || !parent ? this : parent.runOwner;
+  }
+
+  get rect(): DOMRect {
+    this.cachedRect ??= this.element.getBoundingClientRect();
+    return this.cachedRect;
+  }
+
+  /** Its children stand side by side. */
+  get isRow(): boolean {
+    this.cachedIsRow ??= this.display.endsWith("flex") && this.style.flexDirection.startsWith("row");
+    return this.cachedIsRow;
+  }
+
+  shows(child: Node): boolean {
+    if (!this.rendered || WITHOUT_CONTENT.has(this.tag)) return false;
+    if (this.tag === "details" && !this.element.hasAttribute("open")) return (child as Element).localName === "summary";
+    return true;
+  }
+}
+
+export class SeenText {
+  readonly raw: string;
+  /** "hidden" is the page's ordinary way to hide. "invisible" text is rendered, but where nobody can read it. */
+  state?: "visible" | "hidden" | "invisible";
+  rect?: DOMRect;
+  /** The text with its secrets replaced. */
+  redacted?: string;
+  /** Characters that no font draws. */
+  readonly unseen: number;
+
+  constructor(
+    readonly node: Text,
+    readonly parent: Seen,
+  ) {
+    const data = node.data;
+    this.raw = withoutUnseen(data);
+    this.unseen = data.length - this.raw.length;
+  }
+}
+
+export type Color = readonly [red: number, green: number, blue: number, alpha: number];
+
+/** What an element does to the visibility of everything in it. */
+export interface Concealment {
+  opacity: number;
+  /** The nearest element, itself included, that clips or scrolls its content. */
+  clipper?: Seen;
+}
+
+/** A stretch of a text node that holds a secret. */
+export interface SecretRange {
+  text: SeenText;
+  start: number;
+  end: number;
+}
+
+export class Sight {
+  readonly secretRanges: SecretRange[] = [];
+  private readonly elements = new Map<Element, Seen>();
+
+  get root(): Seen {
+    return this.of(document.documentElement);
+  }
+
+  of(element: Element): Seen {
+    const missing: Element[] = [];
+    let seen: Seen | undefined;
+    for (let at: Element | undefined = element; at && !seen; at = seen ? at : parentOf(at)) {
+      seen = this.elements.get(at);
+      if (!seen) missing.push(at);
+    }
+    for (const at of missing.reverse()) seen = this.add(at, seen);
+    return seen as Seen;
+  }
+
+  private add(element: Element, parent: Seen | undefined): Seen {
+    const seen = new Seen(element, parent);
+    this.elements.set(element, seen);
+    return seen;
+  }
+
+  /** All children in the flat tree, rendered or not. */
+  childrenOf(seen: Seen): Array<Seen | SeenText> {
+    if (seen.children) return seen.children;
+    seen.children = [];
+    for (const node of childNodesOf(seen.element)) {
+      const type = node.nodeType;
+      if (type === Node.TEXT_NODE) seen.children.push(new SeenText(node as Text, seen));
+      else if (type === Node.ELEMENT_NODE) {
+        seen.children.push(this.elements.get(node as Element) ?? this.add(node as Element, seen));
+      }
+    }
+    return seen.children;
+  }
+
+  /**
+   * Visits what is rendered under root, without recursion, as pages nest deeper than the stack does.
+   * `enter` returns false to skip an element's content, or a function to call after it.
+   */
+  walk(root: Seen, enter: (seen: Seen) => boolean | (() => void), text: (seen: SeenText) => void): void {
+    const stack: Array<Seen | SeenText | (() => void)> = [root];
+    for (let item = stack.pop(); item; item = stack.pop()) {
+      if (typeof item === "function") item();
+      else if (item instanceof SeenText) {
+        if (item.parent.shows(item.node)) text(item);
+      } else if (item.rendered) {
+        const entered = enter(item);
+        if (!entered) continue;
+        if (entered !== true) stack.push(entered);
+        const children = this.childrenOf(item);
+        for (let i = children.length - 1; i >= 0; i--) stack.push(children[i] as Seen | SeenText);
+      }
+    }
+  }
+}

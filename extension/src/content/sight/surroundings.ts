@@ -1,0 +1,56 @@
+// The words near a run of text, which tell a token from a commit hash of the same shape.
+
+import { collapse } from "../../shared/text";
+import { closest, parentOf, referenced } from "../dom";
+
+const NEAR_BLOCKS = 3;
+const LONGEST_BLOCK = 200;
+const MOST_STEPS = 150;
+const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
+const WITHOUT_WORDS = "script, style, template, noscript, svg, [hidden]";
+
+/** The start of an element's text, without reading all of a large one. */
+function headOf(node: Node): string {
+  const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+  let text = node instanceof Text ? node.data.slice(-LONGEST_BLOCK) : "";
+  for (let steps = 0; steps < 40 && text.length < LONGEST_BLOCK && walker.nextNode(); steps++) {
+    text += ` ${collapse((walker.currentNode as Text).data.slice(0, LONGEST_BLOCK * 2))}`;
+  }
+  return collapse(text).slice(0, LONGEST_BLOCK);
+}
+
+function columnHeader(element: Element): string {
+  const cell = closest(element, "td");
+  if (!(cell instanceof HTMLTableCellElement)) return "";
+  const header = cell.closest("table")?.rows[0]?.cells[cell.cellIndex];
+  return header && header !== cell ? headOf(header) : "";
+}
+
+function ownLabels(element: Element): string[] {
+  const isCommit = /\/(?:commits?|tree|blob|compare)\//.test(element.closest("a")?.getAttribute("href") ?? "");
+  return [
+    isCommit ? "commit" : "",
+    element.getAttribute("aria-label") ?? "",
+    element.id.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " "),
+    ...referenced(element, "aria-labelledby").map(headOf),
+  ];
+}
+
+/** Nearest first: what the elements call themselves, the column, the blocks before, and the heading. */
+export function surroundingsOf(block: Element, holders: Element[] = []): string {
+  const named = [...new Set([...holders.slice(0, 8), block])].flatMap(ownLabels);
+  const before: string[] = [];
+  let at: Node | undefined = block;
+  for (let steps = 0; at && steps < MOST_STEPS; steps++) {
+    const previous: Node | null = at.previousSibling;
+    at = previous ?? parentOf(at);
+    if (!previous || previous instanceof Comment) continue;
+    const element = previous instanceof Element ? previous : undefined;
+    if (element?.matches(WITHOUT_WORDS)) continue;
+    const isHeading = element?.matches(HEADING);
+    const text = isHeading || before.length < NEAR_BLOCKS ? headOf(previous) : "";
+    if (text) before.push(text);
+    if (isHeading) break;
+  }
+  return [...named, columnHeader(block), ...before].filter(Boolean).join("\n");
+}

@@ -1,0 +1,184 @@
+// Whether a person could see something, after scrolling to it.
+
+import { backdropOf, parseColor, standsOut } from "./color";
+import type { Concealment, Seen, SeenText, Sight } from "./sight";
+
+const LEAST_OPACITY = 0.06;
+/** No text is legible in fewer pixels. */
+const LEAST_TEXT_HEIGHT = 4;
+const MEDIA = "img, picture, video, canvas, svg";
+const EMPTY_CLIP_PATH =
+  /^(?:inset\((?:[5-9]\d|100)(?:\.\d+)?%|(?:circle|ellipse)\(0(?:px|%)|polygon\((?:0(?:px|%),? ?)+\))/;
+
+const range = document.createRange();
+
+function isClippedAway({ style, isBlock }: Seen): boolean {
+  if (EMPTY_CLIP_PATH.test(style.clipPath)) return true;
+  if (!isBlock) return false;
+  const clip = style.clip;
+  if (clip === "auto" || !isOutOfFlow(style)) return false;
+  const [top = 0, right = 0, bottom = 0, left = 0] = clip.slice("rect(".length).split(",").map(Number.parseFloat);
+  return right - left <= 1 || bottom - top <= 1;
+}
+
+function isOutOfFlow({ position }: CSSStyleDeclaration): boolean {
+  return position === "absolute" || position === "fixed";
+}
+
+function conceal(seen: Seen, outer: Concealment): Concealment {
+  const { style, display, tag } = seen;
+  if (display === "contents" || outer.opacity === 0) return outer;
+  let opacity = outer.opacity * Number(style.opacity);
+  const filter = style.filter;
+  if (filter !== "none") opacity *= Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
+  if (isClippedAway(seen)) opacity = 0;
+  if (display === "inline") return opacity === outer.opacity ? outer : { ...outer, opacity };
+  // The overflow of these two is the viewport's.
+  const clips = tag !== "html" && tag !== "body" && style.overflow !== "visible";
+  return clips || opacity !== outer.opacity ? { opacity, clipper: clips ? seen : outer.clipper } : outer;
+}
+
+export function concealmentOf(seen: Seen): Concealment {
+  if (seen.concealment) return seen.concealment;
+  const chain: Seen[] = [];
+  let at: Seen | undefined = seen;
+  for (; at && !at.concealment; at = at.parent) chain.push(at);
+  let concealment = at?.concealment ?? { opacity: 1 };
+  for (const element of chain.reverse()) {
+    concealment = conceal(element, concealment);
+    element.concealment = concealment;
+  }
+  return concealment;
+}
+
+export function scrolls(overflow: string): boolean {
+  return overflow === "auto" || overflow === "scroll";
+}
+
+/** A positioned box is not clipped by an ancestor that does not contain it. */
+function escapes(inner: Seen, clipper: Seen): boolean {
+  const contains = clipper.style.transform !== "none";
+  let escaping = "";
+  for (let at: Seen | undefined = inner; at && at !== clipper; at = at.parent) {
+    if (at.element.matches(":modal, :popover-open")) return true;
+    if (isOutOfFlow(at.style)) escaping = escaping === "fixed" ? escaping : at.style.position;
+    else if (escaping === "absolute" && at.style.position !== "static") escaping = "";
+  }
+  return !contains && (escaping === "fixed" || (escaping === "absolute" && clipper.style.position === "static"));
+}
+
+function isOnPage(rect: DOMRect, owner: Seen, firstClipper: Seen | undefined): boolean {
+  let { left, top, right, bottom } = rect;
+  for (let clipper = firstClipper; clipper; clipper = clipper.parent && concealmentOf(clipper.parent).clipper) {
+    const box = clipper.rect;
+    const overlapX = Math.min(right, box.right) - Math.max(left, box.left);
+    const overlapY = Math.min(bottom, box.bottom) - Math.max(top, box.top);
+    if (overlapX > 1 && overlapY > 1) continue;
+    if (escapes(owner, clipper)) continue;
+    const { scrollLeft, scrollTop } = clipper.element;
+    const { overflowX, overflowY, direction } = clipper.style;
+    const reachesX = overlapX > 1 || (scrolls(overflowX) && (direction === "rtl" || right + scrollLeft > box.left));
+    // A reversed column, such as a chat, scrolls up from zero.
+    const reachesY =
+      overlapY > 1 || (scrolls(overflowY) && bottom + scrollTop + clipper.element.scrollHeight > box.bottom);
+    if (!reachesX || !reachesY || box.width <= 1 || box.height <= 1) return false;
+    ({ left, top, right, bottom } = box);
+  }
+  if (right > 0 && bottom > 0 && left < innerWidth && top < innerHeight) return true;
+  return canScrollTo(new DOMRect(left, top, right - left, bottom - top), owner);
+}
+
+/** Further to the side than this, nobody scrolls to look. */
+const FARTHEST_SIDEWAYS = 4000;
+
+function canScrollTo(rect: DOMRect, owner: Seen): boolean {
+  if (rect.bottom <= 0 && rect.bottom + scrollY <= 0) return false;
+  if (rect.right <= 0) return rect.right + scrollX > (document.dir === "rtl" ? -FARTHEST_SIDEWAYS : 0);
+  if (rect.left < innerWidth) return true;
+  for (let at: Seen | undefined = owner; at; at = at.parent) {
+    const { position, overflowX } = at.style;
+    if (position === "fixed" || (position === "absolute" && rect.left > innerWidth + FARTHEST_SIDEWAYS)) return false;
+    if ((at.tag === "html" || at.tag === "body") && /hidden|clip/.test(overflowX)) return false;
+  }
+  return true;
+}
+
+/** Whether something other than the ancestors' colours is painted behind or around the text. */
+function hasOtherBackdrop(sight: Sight, seen: Seen, rect: DOMRect): boolean {
+  const ink = parseColor(seen.style.webkitTextFillColor);
+  const { textShadow, webkitTextStrokeWidth } = seen.style;
+  if (textShadow !== "none" || Number.parseFloat(webkitTextStrokeWidth) > 0) return true;
+  const paints = (style: CSSStyleDeclaration): boolean => {
+    const color = parseColor(style.backgroundColor);
+    return ink[3] > 0 && (style.backgroundImage !== "none" || (color[3] > 0.2 && standsOut(ink, color)));
+  };
+  const liesBehind = (other: Seen | SeenText): boolean => {
+    if (!("element" in other) || !other.rendered) return false;
+    const box = other.rect;
+    const overlaps =
+      box.left < rect.right && box.right > rect.left && box.top < rect.bottom - 2 && box.bottom > rect.top + 2;
+    return (
+      overlaps &&
+      (paints(other.style) || (ink[3] > 0 && (other.element.matches(MEDIA) || !!other.element.querySelector(MEDIA))))
+    );
+  };
+  for (let at: Seen | undefined = seen, inner: Seen | undefined; at; inner = at, at = at.parent) {
+    const { style, element } = at;
+    if (style.backgroundClip.includes("text") || (ink[3] > 0 && style.backgroundImage !== "none")) return true;
+    const siblings = sight.childrenOf(at);
+    if (siblings.length < 50 && siblings.some((other) => other !== inner && liesBehind(other))) return true;
+    for (const pseudo of ["::before", "::after"]) {
+      const layer = getComputedStyle(element, pseudo);
+      if (layer.content !== "none" && isOutOfFlow(layer) && paints(layer)) return true;
+    }
+    if (parseColor(style.backgroundColor)[3] === 1) return false;
+  }
+  return false;
+}
+
+function isLegible(sight: Sight, seen: Seen, rect: DOMRect, opacity: number): boolean {
+  if (seen.element instanceof SVGElement)
+    return seen.style.fill !== "none" && Number(seen.style.fillOpacity) > LEAST_OPACITY;
+  return (
+    standsOut(parseColor(seen.style.webkitTextFillColor), backdropOf(seen), opacity) ||
+    hasOtherBackdrop(sight, seen, rect)
+  );
+}
+
+function judge(sight: Sight, text: SeenText): NonNullable<SeenText["state"]> {
+  const owner = text.parent;
+  if (!owner.shows(text.node)) return "hidden";
+  // White space draws nothing itself, but parts the words around it.
+  if (!/\S/.test(text.raw)) return "visible";
+  if (owner.style.visibility !== "visible") return "hidden";
+  range.selectNodeContents(text.node);
+  const rect = range.getBoundingClientRect();
+  text.rect = rect;
+  const { opacity, clipper } = concealmentOf(owner);
+  if (opacity < LEAST_OPACITY || rect.height < LEAST_TEXT_HEIGHT || rect.width < 0.5) return "invisible";
+  if (!isOnPage(rect, owner, clipper)) return "invisible";
+  if (owner.legible === undefined) {
+    // Many lines of tiny text make a tall box.
+    const isTiny = text.raw.length > 40 && Number.parseFloat(owner.style.fontSize) < LEAST_TEXT_HEIGHT;
+    const isSkipped = owner.display !== "contents" && !owner.element.checkVisibility();
+    owner.legible = !isTiny && !isSkipped && isLegible(sight, owner, rect, opacity);
+  }
+  return owner.legible ? "visible" : "invisible";
+}
+
+export function stateOf(sight: Sight, text: SeenText): NonNullable<SeenText["state"]> {
+  text.state ??= judge(sight, text);
+  return text.state;
+}
+
+/** For an element that draws itself, such as a field or an image. */
+export function isBoxVisible(seen: Seen): boolean {
+  if (!seen.rendered || seen.style.visibility !== "visible" || concealmentOf(seen).opacity < LEAST_OPACITY)
+    return false;
+  const { rect, parent } = seen;
+  return rect.width > 1 && rect.height > 1 && isOnPage(rect, seen, parent && concealmentOf(parent).clipper);
+}
+
+export function isInViewport(rect: DOMRect): boolean {
+  return rect.bottom > 0 && rect.top < innerHeight && rect.right > 0 && rect.left < innerWidth;
+}

@@ -1,0 +1,64 @@
+// What a browser without a debugger does not do for a hidden tab: dialogs that an agent can answer, and frames.
+
+import { post, TELL_EVENT } from "../shared/hook-messages";
+import { wrap } from "./wrap";
+
+const FRAME_MS = 16;
+const nativeTimeout = window.setTimeout.bind(window);
+
+interface DialogAnswer {
+  accept: boolean;
+  text: string;
+}
+
+let answer: DialogAnswer | undefined;
+
+export function answerDialog(given: DialogAnswer): void {
+  answer = given;
+}
+
+/** The content script does not return from the event until it has passed the agent's answer back. */
+function ask(kind: "alert" | "confirm" | "prompt", message: unknown): DialogAnswer | undefined {
+  answer = undefined;
+  post(TELL_EVENT, { kind: "dialog", dialog: { kind, message: String(message ?? "") } });
+  return answer;
+}
+
+function emulateDialogs(): void {
+  wrap(window, "alert", (original, args) => (ask("alert", args[0]) ? undefined : original(...args)));
+  wrap(window, "confirm", (original, args) => ask("confirm", args[0])?.accept ?? original(...args));
+  wrap(window, "prompt", (original, args) => {
+    const given = ask("prompt", args[0]);
+    if (!given) return original(...args);
+    return given.accept ? given.text || String(args[1] ?? "") : null;
+  });
+  wrap(window, "open", (original, args) => {
+    const opened = original(...args);
+    if (!opened && !/noopener|noreferrer/.test(String(args[2]))) post(TELL_EVENT, { kind: "popupBlocked" });
+    return opened;
+  });
+}
+
+/** Whichever comes first runs the callback: the browser's frame, or a timer in its place. */
+function emulateFrames(): void {
+  const waiting = new Set<unknown>();
+  wrap(window, "requestAnimationFrame", (original, [callback]) => {
+    if (!document.hidden || typeof callback !== "function") return original(callback);
+    const once = (): void => {
+      if (waiting.delete(id)) callback(performance.now());
+    };
+    const id = original(once);
+    waiting.add(id);
+    nativeTimeout(once, FRAME_MS);
+    return id;
+  });
+  wrap(window, "cancelAnimationFrame", (original, args) => {
+    waiting.delete(args[0]);
+    return original(...args);
+  });
+}
+
+export function emulateHiddenTab(): void {
+  emulateDialogs();
+  emulateFrames();
+}

@@ -1,0 +1,187 @@
+// What the background asks of the content script in one document, over that document's port.
+
+import type { Block, Box, Dialog, Page, Point, Step, Target } from "../protocol.gen";
+import type { ConsoleLevel } from "./hook-messages";
+import type { Chord, Modifiers } from "./keys";
+
+export const FRAME_PORT = "frame:";
+
+/** A node, with the name under which the agent knows it. */
+export interface Handle {
+  node: number;
+  name?: string;
+}
+
+export interface OutlineOptions {
+  root?: Handle;
+  urls?: boolean;
+  boxes?: boolean;
+  depth?: number;
+}
+
+export interface Outline extends Omit<Page, "tab" | "document"> {
+  /** Which blocks stand for child frames. A frame's id is known once it has introduced itself. */
+  frames: Array<{ index: number; frameId?: number }>;
+}
+
+/** What an action would really do, read from the page. The gate judges it. */
+export interface Intent {
+  node: number;
+  role: string;
+  name: string;
+  /** Everything that the control says, by name, text or tooltip. */
+  labels: string[];
+  /** The row that it stands in. */
+  context: string;
+  box: Box;
+  editable?: "line" | "message";
+  isSearch?: boolean;
+  isSecret?: boolean;
+  isButton?: boolean;
+  /** The address of a link that leads to another page. */
+  href?: string;
+  /** The seal changes with any value, hidden and secret ones too. */
+  form?: { address: string; isSearch: boolean; values: Array<{ label: string; value: string }>; seal?: number };
+  /** It sends `form` on Enter and, if it is a button, when it is clicked. */
+  submits?: boolean;
+  confirmsModal?: boolean;
+  onPaymentPage?: boolean;
+}
+
+export interface Aim {
+  node: number;
+  point: Point;
+  /** The page moved to bring it into view. */
+  scrolled: boolean;
+  intent?: Intent;
+}
+
+export interface Field {
+  node: number;
+  /** "value" is set directly, like a date or a range. "popup" is a dropdown that the page draws itself. */
+  kind: "text" | "editor" | "value" | "select" | "toggle" | "popup" | "slider" | "file" | "other";
+  checked?: boolean;
+  /** One box of a row that takes a code digit by digit. */
+  takesOneCharacter?: boolean;
+  suggests?: boolean;
+}
+
+export interface Press extends Modifiers {
+  button: NonNullable<Step["button"]>;
+  count: number;
+}
+
+/** Maps a child frame's viewport into its parent's. */
+export interface FramePlace extends Box {
+  scaleX: number;
+  scaleY: number;
+}
+
+export interface Viewport extends Box {
+  pageWidth: number;
+  pageHeight: number;
+  pixelRatio: number;
+}
+
+export interface Masks {
+  boxes: Box[];
+  frames: Array<{ frameId?: number; place: FramePlace }>;
+}
+
+export interface Settled {
+  /** The document has begun to unload. */
+  leaving?: boolean;
+  busy?: string;
+}
+
+export interface FrameCalls {
+  ping(): void;
+  learnSecrets(values: string[]): void;
+  introduce(nonce: string): void;
+  awaitChild(nonce: string, frameId: number): void;
+
+  outline(options: OutlineOptions): Outline;
+  awaitChange(): void;
+  /** One block for each element that matches. */
+  match(target: Target, limit: number): { count: number; blocks: Block[] };
+  show(handle: Handle): Block[];
+  childFrame(handle: Handle): { frameId?: number } | undefined;
+  placeOfChild(frameId: number, point?: Point): FramePlace;
+  viewport(): Viewport;
+  boxOf(handle: Handle, reveal: boolean): Box;
+  /** With `reuse`, the secrets of the last call are measured again, unless the document has changed since. */
+  masks(reuse: boolean): Masks;
+  scrollTo(point: Point): void;
+
+  begin(): void;
+  settle(afterScroll: boolean): Settled;
+  /** Ends the waiting, and says what the page is still doing. */
+  end(): Settled;
+  mayLeave(): boolean;
+  answerLeave(leave: boolean): void;
+
+  aim(handle: Handle, options: { enabled: boolean; describe: boolean }): Aim;
+  elementAt(point: Point): { node: number; isFrame: boolean; frameId?: number };
+  describe(handle: Handle): Intent;
+  focused(describe: boolean): { isFrame: boolean; frameId?: number; intent?: Intent; editable: boolean };
+  guardPointer(node: number, point: Point): void;
+  pointerState(disarm: boolean): "waiting" | "over" | "landed" | "missed";
+  scroll(handle: Handle | undefined, direction: Step["direction"], pixels: number | undefined): string | undefined;
+
+  field(handle: Handle): Field;
+  /** Returns whether the field holds anything. */
+  focusField(node: number, secrets: string[]): boolean;
+  isChecked(node: number): boolean;
+  isOpen(node: number): boolean;
+  paste(text: string): boolean;
+  holds(node: number, text: string): boolean;
+  leaveField(): void;
+  setValue(node: number, value: string): void;
+  labelsOfOptions(node: number, values: string[]): string[];
+  selectOptions(node: number, values: string[]): void;
+  findOption(opener: number, value: string): { node: number; selected: boolean };
+  sliderValue(node: number): number;
+  selectedText(): string;
+  requireNoSecret(node: number): void;
+
+  movePointer(point: Point, modifiers?: Modifiers): void;
+  click(point: Point, press: Press): void;
+  pressKey(chord: Chord): void;
+  insertText(text: string): void;
+  drag(from: Point, to: Point): void;
+  isNativeDrag(node: number): boolean;
+  /** The files for the next drop or setFiles. Their bytes follow in pieces of base64. */
+  stageFiles(files: Array<{ name: string; mimeType: string }>): void;
+  stageBytes(file: number, base64: string): void;
+  drop(point: Point, data: Record<string, string>): boolean;
+  fileInput(handle: Handle | undefined): number | undefined;
+  setFiles(node: number): void;
+
+  surveySecrets(): void;
+  prepareScript(handle: Handle | undefined): string;
+  addScript(source: string): void;
+  scriptResult(nonce: string): { json?: string; error?: string };
+}
+
+export interface FrameRequest {
+  id: number;
+  call: keyof FrameCalls;
+  args: unknown[];
+}
+
+export type FrameEvent =
+  | { event: "here" | "userInput" | "popupBlocked" | "fileChooser" | "download" }
+  | { event: "dialog"; dialog: Dialog }
+  | { event: "console"; level: ConsoleLevel; text: string };
+
+export interface FrameReply {
+  id: number;
+  /** As JSON text, which crosses to the background several times faster than an object does. */
+  result?: string;
+  error?: { code: string; message: string; blocks?: Block[] };
+  /** Values that were found to be secret since the last reply, for the last filter. */
+  secrets?: string[];
+}
+
+/** Without a debugger, a dialog blocks its page by a synchronous request that the background holds and answers. */
+export const DIALOG_URL = "https://dialog.drawbridge.invalid/";

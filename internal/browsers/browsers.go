@@ -1,0 +1,138 @@
+// Package browsers keeps a folder for each paired browser: its secret, its copy of the extension and, for a
+// browser that we launch, its profile. It never talks to a browser.
+package browsers
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+
+	"drawbridge/internal/home"
+	"drawbridge/internal/launch"
+)
+
+// Kind says who starts a browser and how long its profile lasts.
+type Kind string
+
+// The kinds of browser.
+const (
+	Persistent Kind = "profile"
+	Throwaway  Kind = "throwaway"
+	Everyday   Kind = "everyday"
+)
+
+const formatVersion = 1
+
+// Pairing is the file pairing.json.
+type Pairing struct {
+	Version int    `json:"version"`
+	Name    string `json:"name"`
+	Kind    Kind   `json:"kind"`
+	Family  string `json:"family"`
+	Secret  string `json:"secret"`
+	// Executable and Headless are how the profile was last launched.
+	Executable string `json:"executable,omitempty"`
+	Headless   bool   `json:"headless,omitempty"`
+}
+
+// Store is the folder of all pairings.
+type Store struct{ Home home.Home }
+
+var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}$`)
+
+func (s Store) path(name string, more ...string) string {
+	return s.Home.Path(append([]string{"browsers", name}, more...)...)
+}
+
+// ExtensionDir is the paired extension folder of a browser.
+func (s Store) ExtensionDir(name string) string { return s.path(name, "extension") }
+
+// Get reads a pairing. The name may come from anyone.
+func (s Store) Get(name string) (p Pairing, err error) {
+	if !validName.MatchString(name) {
+		return p, os.ErrNotExist
+	}
+	file := s.path(name, "pairing.json")
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return p, err
+	}
+	if err := json.Unmarshal(data, &p); err != nil || p.Secret == "" {
+		return p, fmt.Errorf("%s is damaged; delete it to pair that browser anew", file)
+	}
+	if p.Version > formatVersion {
+		return p, fmt.Errorf("%s was written by a newer release; update drawbridge", file)
+	}
+	return p, nil
+}
+
+// All lists the pairings that can be read, by name.
+func (s Store) All() (all []Pairing) {
+	entries, _ := os.ReadDir(s.Home.Path("browsers"))
+	for _, entry := range entries {
+		if p, err := s.Get(entry.Name()); err == nil {
+			all = append(all, p)
+		}
+	}
+	return all
+}
+
+// Put stores a pairing. It keeps the secret of an earlier one of that name, or makes one.
+func (s Store) Put(p Pairing) (Pairing, error) {
+	earlier, err := s.Get(p.Name)
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		p.Secret = home.NewSecret()
+	case err != nil:
+		return p, err
+	default:
+		p.Secret = earlier.Secret
+	}
+	p.Version = formatVersion
+	data, err := json.Marshal(p)
+	if err != nil {
+		return p, err
+	}
+	return p, home.WritePrivate(s.path(p.Name, "pairing.json"), data)
+}
+
+// Expected says whether a browser that is not connected may be about to connect.
+func (s Store) Expected(name string) bool {
+	return slices.ContainsFunc(s.All(), func(p Pairing) bool {
+		return (name == "" || name == p.Name) && (p.Kind == Everyday || s.running(p.Name))
+	})
+}
+
+func (s Store) running(name string) bool { return launch.Running(s.path(name, "profile")) }
+
+// Close quits a browser that we launched, and removes it if it is a throwaway.
+func (s Store) Close(name string) error {
+	p, err := s.Get(name)
+	if errors.Is(err, os.ErrNotExist) || p.Kind == Everyday {
+		return nil
+	}
+	if err := launch.Stop(s.path(name, "profile")); err != nil {
+		return fmt.Errorf("close the browser %s: %w", name, err)
+	}
+	if p.Kind == Throwaway {
+		return os.RemoveAll(s.path(name))
+	}
+	return nil
+}
+
+// CloseAll closes every browser that we launched.
+func (s Store) CloseAll() error {
+	all := s.All()
+	results := make(chan error)
+	for _, p := range all {
+		go func() { results <- s.Close(p.Name) }()
+	}
+	var err error
+	for range all {
+		err = errors.Join(err, <-results)
+	}
+	return err
+}

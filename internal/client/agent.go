@@ -1,0 +1,168 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"sync"
+
+	"drawbridge/internal/api"
+	"drawbridge/internal/browsers"
+	"drawbridge/internal/files"
+	"drawbridge/internal/protocol"
+)
+
+// Agent makes one agent's calls, and is the only part of Drawbridge that touches that agent's files.
+type Agent struct {
+	Client *Client
+	// Key is set for an agent that is one connection. Otherwise its name is its lasting identity.
+	Key      string
+	Caps     string
+	ReadOnly bool
+	Browser  string
+	// Plan is the browser that the user asked to launch, if any.
+	Plan *browsers.Plan
+	Root files.Root
+
+	mu      sync.Mutex
+	joined  bool
+	goodbye context.CancelFunc
+}
+
+func (a *Agent) header(who api.Identity) http.Header {
+	header := http.Header{}
+	header.Set(api.HeaderAgent, who.Name)
+	header.Set(api.HeaderElicit, strconv.FormatBool(who.CanElicit))
+	header.Set(api.HeaderKey, a.Key)
+	header.Set(api.HeaderCaps, a.Caps)
+	header.Set(api.HeaderReadOnly, strconv.FormatBool(a.ReadOnly))
+	header.Set(api.HeaderBrowser, a.Browser)
+	if a.Plan != nil {
+		header.Set(api.HeaderBrowser, a.Plan.Name)
+	}
+	return header
+}
+
+// Call runs a tool.
+func (a *Agent) Call(ctx context.Context, who api.Identity, tool string, args json.RawMessage) api.Result {
+	args, err := a.Root.Prepare(args)
+	if err != nil {
+		return api.Failed(err)
+	}
+	return a.post(ctx, who, "/v1/tools/"+url.PathEscape(tool), args)
+}
+
+// Answer passes on the user's answer to a question, and returns the result of the call that asked it.
+func (a *Agent) Answer(ctx context.Context, who api.Identity, answer api.Answer) api.Result {
+	body, _ := json.Marshal(answer)
+	return a.post(ctx, who, "/v1/answers", body)
+}
+
+func (a *Agent) post(ctx context.Context, who api.Identity, path string, body []byte) (result api.Result) {
+	if len(body) > api.MaxRequestBytes {
+		return api.Failed(protocol.Fail("too_large", "a call may have up to %d MB. Send less.", api.MaxRequestBytes>>20))
+	}
+	try := func() error {
+		if err := a.join(ctx, who); err != nil {
+			return err
+		}
+		result = api.Result{}
+		return a.Client.Do(ctx, http.MethodPost, path, a.header(who), body, &result)
+	}
+	// Both second tries follow an attempt that reached no browser, so nothing runs twice.
+	err := try()
+	if errors.Is(err, ErrNoDaemon) {
+		a.setJoined(false)
+		err = try()
+	}
+	if err == nil && result.Code == "not_connected" {
+		var opened bool
+		if opened, err = a.openBrowser(ctx); opened {
+			err = try()
+		}
+	}
+	if errors.Is(err, ErrNoDaemon) {
+		err = protocol.Fail("no_daemon", "the daemon stopped right after its start. Its log is %s.", a.Client.Home.Path("daemon.log"))
+	}
+	if err != nil {
+		return api.Failed(err)
+	}
+	return a.Root.SaveFiles(result)
+}
+
+func (a *Agent) setJoined(joined bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.joined = joined
+}
+
+// join makes sure of a daemon and, for an agent that is one connection, of the request that shows it is alive.
+func (a *Agent) join(ctx context.Context, who api.Identity) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.joined {
+		return nil
+	}
+	if err := a.Client.EnsureDaemon(ctx); err != nil {
+		return err
+	}
+	if a.Key != "" {
+		if err := a.announce(who); err != nil {
+			return err
+		}
+	}
+	a.joined = true
+	return nil
+}
+
+func (a *Agent) announce(who api.Identity) error {
+	path := "/v1/presence"
+	if a.Plan != nil && a.Plan.Throwaway() {
+		path += "?owns=" + a.Plan.Name
+	}
+	ctx, goodbye := context.WithCancel(context.Background())
+	a.goodbye = goodbye
+	response, err := a.Client.Stream(ctx, http.MethodGet, path, a.header(who), nil)
+	if err != nil {
+		return err
+	}
+	go func() {
+		defer goodbye()
+		_, _ = io.Copy(io.Discard, response.Body)
+		_ = response.Body.Close()
+		a.setJoined(false)
+	}()
+	return nil
+}
+
+func (a *Agent) openBrowser(ctx context.Context) (opened bool, err error) {
+	plan := a.Plan
+	if plan == nil {
+		fallback, found, err := browsers.Store{Home: a.Client.Home}.DefaultPlan(a.Browser)
+		if err != nil {
+			return false, protocol.Fail("launch_failed", "no browser is connected, and none could be opened: %v", err)
+		} else if !found {
+			return false, nil
+		}
+		plan = &fallback
+	}
+	err = a.Client.Launch(ctx, *plan)
+	return err == nil, err
+}
+
+// Close ends an agent that is one connection, and with it its throwaway browser.
+func (a *Agent) Close() (err error) {
+	if a.Plan != nil && a.Plan.Throwaway() {
+		err = browsers.Store{Home: a.Client.Home}.Close(a.Plan.Name)
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.goodbye != nil {
+		a.goodbye()
+	}
+	return err
+}

@@ -1,0 +1,174 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"maps"
+	"net/http"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"drawbridge/internal/api"
+	"drawbridge/internal/home"
+	"drawbridge/internal/link"
+	"drawbridge/internal/protocol"
+	"drawbridge/internal/tools"
+)
+
+const (
+	launchPatience  = 40 * time.Second
+	browserPatience = 3 * time.Second
+)
+
+func (d *daemon) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /v1/status", d.status)
+	mux.HandleFunc("POST /v1/tools/{name}", d.forAgent(d.callTool))
+	mux.HandleFunc("POST /v1/answers", d.forAgent(d.answer))
+	mux.HandleFunc("GET /v1/presence", d.presence)
+	mux.HandleFunc("GET /v1/browsers/{name}", d.awaitBrowser)
+	mux.HandleFunc("POST /v1/pause", d.pause)
+	mux.HandleFunc("POST /v1/stop", d.shutDown)
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		refuse(w, protocol.Fail("unknown_route", "there is no such route. Use GET /v1/status or POST /v1/tools/{name}."))
+	})
+	return mux
+}
+
+var agentName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._@/-]{0,63}$`)
+
+func callerOf(header http.Header) (caller tools.Caller, err error) {
+	caller.Name = cmp.Or(strings.TrimSpace(header.Get(api.HeaderAgent)), "cli")
+	if !agentName.MatchString(caller.Name) {
+		return caller, protocol.Fail("bad_arguments", "an agent's name has up to 64 letters, digits, spaces, dots and dashes.")
+	}
+	// The prefixes keep a name from ever being someone's key.
+	caller.Key = "named:" + strings.ToLower(caller.Name)
+	if key := header.Get(api.HeaderKey); key != "" {
+		caller.Key = "connection:" + key
+	}
+	caller.CanElicit, _ = strconv.ParseBool(header.Get(api.HeaderElicit))
+	caller.Browser = strings.ToLower(strings.TrimSpace(header.Get(api.HeaderBrowser)))
+	readOnly := header.Get(api.HeaderReadOnly)
+	caller.Grant, err = tools.ParseGrant(header.Get(api.HeaderCaps), readOnly != "" && readOnly != "false")
+	return caller, err
+}
+
+func (d *daemon) forAgent(handle func(*http.Request, tools.Caller, []byte) api.Result) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		d.track(func() { d.calls++ })
+		defer d.track(func() { d.calls-- })
+		caller, err := callerOf(r.Header)
+		if err != nil {
+			refuse(w, err)
+			return
+		}
+		body, err := io.ReadAll(r.Body)
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+			err = protocol.Fail("too_large", "a call may have up to %d MB. Send less.", api.MaxRequestBytes>>20)
+		}
+		if err != nil {
+			refuse(w, err)
+			return
+		}
+		respond(w, handle(r, caller, body))
+	}
+}
+
+func (d *daemon) callTool(r *http.Request, caller tools.Caller, body []byte) api.Result {
+	return d.dispatcher.Dispatch(r.Context(), caller, r.PathValue("name"), body)
+}
+
+func (d *daemon) answer(r *http.Request, caller tools.Caller, body []byte) api.Result {
+	var answer api.Answer
+	if err := json.Unmarshal(body, &answer); err != nil {
+		return api.Failed(protocol.Fail("bad_arguments", "an answer is a JSON object with id and approved."))
+	}
+	return d.dispatcher.Answer(r.Context(), caller, answer)
+}
+
+// presence stays open for as long as an agent's process lives, so that even a killed one is cleaned up after.
+func (d *daemon) presence(w http.ResponseWriter, r *http.Request) {
+	caller, err := callerOf(r.Header)
+	if err != nil {
+		refuse(w, err)
+		return
+	}
+	d.track(func() { d.present[caller.Key] = caller.Name })
+	defer d.track(func() { delete(d.present, caller.Key) })
+	w.WriteHeader(http.StatusOK)
+	_ = http.NewResponseController(w).Flush()
+	<-r.Context().Done()
+	select {
+	case <-d.stopped:
+		return
+	default:
+	}
+	d.dispatcher.Leave(caller.Agent)
+	if throwaway := r.URL.Query().Get("owns"); throwaway != "" {
+		if err := d.store.Close(throwaway); err != nil {
+			slog.Warn("remove a throwaway browser", "cause", err)
+		}
+	}
+}
+
+func (d *daemon) awaitBrowser(w http.ResponseWriter, r *http.Request) {
+	if _, err := d.hub.Await(r.Context(), r.PathValue("name"), launchPatience); err != nil {
+		refuse(w, err)
+		return
+	}
+	respond(w, api.Result{Text: "connected"})
+}
+
+func (d *daemon) status(w http.ResponseWriter, r *http.Request) {
+	status := api.Status{Release: api.Release, Build: home.Build(), PID: os.Getpid(), Browsers: []api.BrowserStatus{}}
+	d.mu.Lock()
+	status.Agents = append([]string{}, slices.Sorted(maps.Values(d.present))...)
+	d.mu.Unlock()
+	ctx, cancel := context.WithTimeout(r.Context(), browserPatience)
+	defer cancel()
+	for _, browser := range d.hub.Connected() {
+		if state, err := link.Send(ctx, browser, link.Envelope{}, protocol.Status, protocol.None{}); err == nil {
+			status.Browsers = append(status.Browsers, api.BrowserStatus{Name: browser.Name, BrowserStatus: state})
+		}
+	}
+	writeJSON(w, http.StatusOK, status)
+}
+
+func (d *daemon) pause(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), browserPatience)
+	defer cancel()
+	// After a restart of the daemon, the browsers need a moment to come back.
+	if _, err := d.hub.Choose(ctx, ""); len(d.hub.Connected()) == 0 {
+		refuse(w, err)
+		return
+	}
+	var paused []string
+	var failures error
+	for _, browser := range d.hub.Connected() {
+		_, err := link.Send(ctx, browser, link.Envelope{}, protocol.Pause, protocol.None{})
+		failures, paused = errors.Join(failures, err), append(paused, browser.Name)
+	}
+	if failures != nil {
+		refuse(w, failures)
+		return
+	}
+	respond(w, api.Result{Text: "Paused " + strings.Join(paused, ", ") + ". Resume from the extension's toolbar button."})
+}
+
+func (d *daemon) shutDown(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Query().Has("ifIdle") && d.idleSince().IsZero() {
+		refuse(w, protocol.Fail("busy", "agents are using the daemon."))
+		return
+	}
+	respond(w, api.Result{Text: "stopping"})
+	d.stop()
+}

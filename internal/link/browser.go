@@ -1,0 +1,193 @@
+package link
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"drawbridge/internal/browsers"
+	"drawbridge/internal/protocol"
+)
+
+const (
+	// Chromium ends a service worker that has heard nothing for 30 s.
+	pingInterval = 15 * time.Second
+	pingPatience = 12 * time.Second
+)
+
+// Browser is one connected extension.
+type Browser struct {
+	Name, Family string
+
+	socket  *websocket.Conn
+	writing sync.Mutex
+	gone    chan struct{}
+
+	mu      sync.Mutex
+	lastID  int
+	waiting map[int]*pending
+}
+
+type pending struct {
+	reply  chan protocol.Reply
+	onHold func(protocol.Hold)
+}
+
+// Envelope is what a request needs besides its command.
+type Envelope struct {
+	Agent  protocol.Agent
+	Tab    *int
+	OnHold func(protocol.Hold)
+}
+
+func newBrowser(pairing browsers.Pairing, socket *websocket.Conn) *Browser {
+	return &Browser{
+		Name: pairing.Name, Family: pairing.Family,
+		socket: socket, gone: make(chan struct{}), waiting: map[int]*pending{},
+	}
+}
+
+// Send runs a command in the browser. It never sends a request twice.
+func Send[Args, Result any](
+	ctx context.Context, b *Browser, envelope Envelope, command protocol.Command[Args, Result], args Args,
+) (result Result, err error) {
+	raw, err := b.Exchange(ctx, envelope, command.Name, args)
+	if err != nil {
+		return result, err
+	}
+	if err := json.Unmarshal(raw, &result); err != nil {
+		return result, protocol.Fail("bad_reply", "the extension's reply to %s makes no sense (%v); update the extension.", command.Name, err)
+	}
+	return result, nil
+}
+
+// Exchange is Send without types.
+func (b *Browser) Exchange(ctx context.Context, envelope Envelope, command string, args any) (json.RawMessage, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, protocol.Fail("cancelled", "the call was cancelled before it was sent.")
+	}
+	waiter := &pending{make(chan protocol.Reply, 1), envelope.OnHold}
+	b.mu.Lock()
+	b.lastID++
+	id := b.lastID
+	b.waiting[id] = waiter
+	b.mu.Unlock()
+	defer b.take(id)
+
+	if err := b.write(protocol.Request{ID: id, Agent: envelope.Agent, Command: command, Tab: envelope.Tab, Args: args}); err != nil {
+		return nil, err
+	}
+	select {
+	case reply := <-waiter.reply:
+		if reply.Error != nil {
+			return nil, reply.Error
+		}
+		return reply.Result, nil
+	case <-b.gone:
+		return nil, b.lost()
+	case <-ctx.Done():
+		_ = b.write(protocol.Request{Agent: envelope.Agent, Command: protocol.Cancel.Name, Args: protocol.CancelArgs{Request: id}})
+		return nil, protocol.Fail("cancelled", "the call was cancelled; what it had begun may have happened.")
+	}
+}
+
+func (b *Browser) lost() error {
+	return protocol.Fail("link_lost", "the link between the daemon and the browser %s broke during the call, so its "+
+		"outcome is unknown. It was not sent again. Take a snapshot before you repeat it.", b.Name)
+}
+
+func (b *Browser) write(request protocol.Request) error {
+	data, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	b.writing.Lock()
+	defer b.writing.Unlock()
+	// Not the caller's context: cancelling a write would close the socket for every agent.
+	ctx, cancel := context.WithTimeout(context.Background(), pingPatience)
+	defer cancel()
+	if b.socket.Write(ctx, websocket.MessageText, data) != nil {
+		return b.lost()
+	}
+	return nil
+}
+
+func (b *Browser) take(id int) *pending {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	waiter := b.waiting[id]
+	delete(b.waiting, id)
+	return waiter
+}
+
+// serve reads replies until the socket closes. A bad message is answered and skipped.
+func (b *Browser) serve(ctx context.Context) error {
+	defer close(b.gone)
+	b.socket.SetReadLimit(-1)
+	go b.keepAlive(ctx)
+	for {
+		_, message, err := b.socket.Reader(ctx)
+		if err != nil {
+			return err
+		}
+		data, err := io.ReadAll(io.LimitReader(message, protocol.MaxMessageBytes))
+		if err != nil {
+			return err
+		}
+		if _, err := io.Copy(io.Discard, message); err != nil {
+			return err
+		}
+		var reply protocol.Reply
+		if err := json.Unmarshal(data, &reply); err != nil || reply.Result == nil && reply.Error == nil && reply.Hold == nil {
+			b.reject(reply.ID)
+			continue
+		}
+		b.deliver(reply)
+	}
+}
+
+func (b *Browser) reject(id int) {
+	failure := protocol.Fail("bad_reply", "the extension sent a message that is malformed or larger than %d MB.", protocol.MaxMessageBytes>>20)
+	slog.Warn(failure.Message, "browser", b.Name)
+	b.deliver(protocol.Reply{ID: id, Error: failure})
+	_ = b.write(protocol.Request{Command: protocol.Complain.Name, Args: protocol.ComplainArgs{Message: failure.Message}})
+}
+
+func (b *Browser) deliver(reply protocol.Reply) {
+	if reply.Hold == nil {
+		if waiter := b.take(reply.ID); waiter != nil {
+			waiter.reply <- reply
+		}
+		return
+	}
+	b.mu.Lock()
+	waiter := b.waiting[reply.ID]
+	b.mu.Unlock()
+	if waiter != nil && waiter.onHold != nil {
+		waiter.onHold(*reply.Hold)
+	}
+}
+
+// keepAlive also finds a frozen browser, whose socket stays open.
+func (b *Browser) keepAlive(ctx context.Context) {
+	ticker := time.NewTicker(pingInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-b.gone:
+			return
+		case <-ticker.C:
+		}
+		ping, cancel := context.WithTimeout(ctx, pingPatience)
+		_, err := Send(ping, b, Envelope{}, protocol.Status, protocol.None{})
+		cancel()
+		if err != nil {
+			_ = b.socket.CloseNow()
+		}
+	}
+}

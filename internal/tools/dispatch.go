@@ -1,0 +1,176 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"log/slog"
+	"os"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+
+	"drawbridge/internal/api"
+	"drawbridge/internal/home"
+	"drawbridge/internal/link"
+	"drawbridge/internal/page"
+	"drawbridge/internal/protocol"
+)
+
+// Dispatcher runs every call, whichever way it came in.
+type Dispatcher struct {
+	home home.Home
+	hub  *link.Hub
+
+	mu     sync.Mutex
+	agents map[string]*agent
+}
+
+// NewDispatcher makes a dispatcher for the browsers of hub.
+func NewDispatcher(h home.Home, hub *link.Hub) *Dispatcher {
+	return &Dispatcher{home: h, hub: hub, agents: map[string]*agent{}}
+}
+
+// Caller is who makes a call.
+type Caller struct {
+	protocol.Agent
+	Grant Grant
+	// Browser is set when the user tied the agent to one.
+	Browser string
+}
+
+// Call is one use of a tool.
+type Call struct {
+	ctx        context.Context
+	dispatcher *Dispatcher
+	caller     Caller
+	agent      *agent
+	running    *running
+	tab        *int
+	browser    *link.Browser
+}
+
+func (d *Dispatcher) agentOf(key string) *agent {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.agents[key] == nil {
+		d.agents[key] = loadAgent(d.home, key)
+	}
+	return d.agents[key]
+}
+
+// Dispatch returns a call's result, or says that it is held. A held call goes on without its caller.
+func (d *Dispatcher) Dispatch(ctx context.Context, caller Caller, name string, args json.RawMessage) api.Result {
+	call := &Call{ctx: ctx, dispatcher: d, caller: caller, agent: d.agentOf(caller.Key)}
+	if strings.TrimPrefix(name, Prefix) == resumeName {
+		return call.run(name, args)
+	}
+	detached, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	call.ctx, call.running = detached, newRunning(cancel)
+	go func() {
+		defer cancel()
+		call.running.finish(call.run(name, args))
+	}()
+	return call.agent.await(ctx, call.running)
+}
+
+// run is the one path of a call and of each step of a batch.
+func (c *Call) run(name string, args json.RawMessage) (result api.Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a tool panicked", "tool", name, "cause", cause, "stack", string(debug.Stack()))
+			result = api.Failed(protocol.Fail("failed", "Drawbridge met a bug of its own. Its daemon.log has the details."))
+		}
+	}()
+	tool, err := Lookup(name)
+	if err == nil {
+		err = c.caller.Grant.Check(tool)
+	}
+	if err == nil {
+		result, err = tool.run(c, args)
+	}
+	if err != nil {
+		return c.explain(protocol.AsFailure(err))
+	}
+	return result
+}
+
+func (c *Call) explain(failure *protocol.Failure) api.Result {
+	result := api.Failed(failure)
+	result.Text = page.Defuse(result.Text, c.namer(0))
+	if shown := failure.Shown; shown != nil && len(shown.Blocks) > 0 {
+		excerpt := page.Fit(page.Lines(shown), explanationTokens, nil, c.namer(shown.Tab))
+		result.Text += "\n" + page.Untrusted(excerpt.Text)
+	}
+	return result
+}
+
+func (c *Call) namer(tab int) page.Namer { return c.agent.namer(c.tabKey(tab)) }
+
+func (c *Call) tabKey(number int) tabKey {
+	if c.browser == nil {
+		return tabKey{number: number}
+	}
+	return tabKey{c.browser.Name, number}
+}
+
+// connect finds the agent's browser. An agent stays with the one that it first used while that is paired.
+func (c *Call) connect() (err error) {
+	if c.browser != nil {
+		return nil
+	}
+	name := c.agent.browser()
+	if !c.dispatcher.hub.Paired(name) {
+		name = ""
+	}
+	if c.browser, err = c.dispatcher.hub.Choose(c.ctx, cmp.Or(c.caller.Browser, name)); err != nil {
+		return err
+	}
+	c.agent.setBrowser(c.browser.Name)
+	return nil
+}
+
+func send[Args, Result any](c *Call, command protocol.Command[Args, Result], args Args) (result Result, err error) {
+	if err := c.connect(); err != nil {
+		return result, err
+	}
+	envelope := link.Envelope{Agent: c.caller.Agent, Tab: c.tab}
+	if c.running != nil {
+		envelope.OnHold = func(hold protocol.Hold) { c.running.setHold(c.browser, hold) }
+	}
+	return link.Send(c.ctx, c.browser, envelope, command, args)
+}
+
+// Leave ends an agent that was one connection.
+func (d *Dispatcher) Leave(who protocol.Agent) {
+	d.mu.Lock()
+	a := d.agents[who.Key]
+	delete(d.agents, who.Key)
+	d.mu.Unlock()
+	if a != nil {
+		a.cancelHeld()
+		_ = os.Remove(a.file)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	for _, browser := range d.hub.Connected() {
+		// The extension cleans up an idle agent's tabs by itself, should this not arrive.
+		_, _ = link.Send(ctx, browser, link.Envelope{Agent: who}, protocol.Leave, protocol.None{})
+	}
+}
+
+// Busy says whether any call is held.
+func (d *Dispatcher) Busy() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, a := range d.agents {
+		a.mu.Lock()
+		held := len(a.held)
+		a.mu.Unlock()
+		if held > 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,156 @@
+package tools
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+	"sync"
+	"time"
+
+	"drawbridge/internal/api"
+	"drawbridge/internal/link"
+	"drawbridge/internal/protocol"
+)
+
+const (
+	// callPatience stays under the time after which clients give a call up.
+	callPatience = 45 * time.Second
+	// heldLifetime is how long a held call can be resumed. The extension's questions expire sooner.
+	heldLifetime = 30 * time.Minute
+	resumeName   = "resume"
+)
+
+// running is a call that may outlast the request that began it.
+type running struct {
+	cancel  context.CancelFunc
+	done    chan struct{}
+	result  api.Result
+	changed chan struct{}
+
+	mu      sync.Mutex
+	hold    protocol.Hold
+	browser *link.Browser
+}
+
+func newRunning(cancel context.CancelFunc) *running {
+	return &running{cancel: cancel, done: make(chan struct{}), changed: make(chan struct{}, 1)}
+}
+
+func (r *running) finish(result api.Result) {
+	r.result = result
+	close(r.done)
+}
+
+func (r *running) setHold(browser *link.Browser, hold protocol.Hold) {
+	r.mu.Lock()
+	r.browser, r.hold = browser, hold
+	r.mu.Unlock()
+	select {
+	case r.changed <- struct{}{}:
+	default:
+	}
+}
+
+func (r *running) currentHold() (*link.Browser, protocol.Hold) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.browser, r.hold
+}
+
+func (a *agent) await(ctx context.Context, r *running) api.Result {
+	patience := time.NewTimer(callPatience)
+	defer patience.Stop()
+	for {
+		select {
+		case <-r.done:
+			return r.result
+		case <-ctx.Done():
+			r.cancel()
+			return api.Failed(protocol.Fail("cancelled", "the call was cancelled."))
+		case <-patience.C:
+			return a.park(r)
+		case <-r.changed:
+			if _, hold := r.currentHold(); hold.Token != "" {
+				return a.park(r)
+			}
+		}
+	}
+}
+
+// park keeps a call under an id that can be used once.
+func (a *agent) park(r *running) api.Result {
+	id := strings.ToLower(rand.Text()[:12])
+	a.mu.Lock()
+	a.held[id] = r
+	a.mu.Unlock()
+	time.AfterFunc(heldLifetime, func() {
+		if expired := a.unpark(id); expired != nil {
+			expired.cancel()
+		}
+	})
+	_, hold := r.currentHold()
+	next := "Do not repeat the call. To go on waiting"
+	switch {
+	case hold.Reason == "":
+		hold.Reason = "the call is still running."
+	case hold.Channel == "token":
+		next = "Nothing was done yet. To confirm it"
+	}
+	result := api.Failed(protocol.Fail("held", "%s %s, call browser_resume with id %q.", hold.Reason, next, id))
+	if hold.Channel == "client" {
+		result.Question = &api.Question{ID: id, Message: hold.Reason}
+	}
+	return result
+}
+
+func (a *agent) unpark(id string) *running {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	r := a.held[id]
+	delete(a.held, id)
+	return r
+}
+
+func (a *agent) cancelHeld() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, r := range a.held {
+		r.cancel()
+	}
+}
+
+// Answer passes on what the user told the agent's client, and returns the result of the call that asked.
+func (d *Dispatcher) Answer(ctx context.Context, caller Caller, answer api.Answer) api.Result {
+	return d.agentOf(caller.Key).resume(ctx, caller, answer.ID, "client", answer.Approved)
+}
+
+// resume waits for a held call, after answering its question if that was put on the given channel.
+func (a *agent) resume(ctx context.Context, caller Caller, id, channel string, approved bool) api.Result {
+	r := a.unpark(strings.TrimSpace(id))
+	if r == nil {
+		return api.Failed(protocol.Fail("not_found", "no call of yours is held under that id. An id works once; "+
+			"take a snapshot to see where things stand."))
+	}
+	browser, hold := r.currentHold()
+	if hold.Token != "" && hold.Channel != channel {
+		return a.park(r)
+	}
+	if hold.Token != "" {
+		r.setHold(browser, protocol.Hold{})
+		// If the question has expired, the held call itself says so.
+		_, _ = link.Send(ctx, browser, link.Envelope{Agent: caller.Agent}, protocol.Answer,
+			protocol.AnswerArgs{Token: hold.Token, Approved: approved})
+	}
+	return a.await(ctx, r)
+}
+
+type resumeInput struct {
+	ID string `json:"id"`
+}
+
+var _ = define(Tool{
+	Name: resumeName, Effect: Browses, Positional: []string{"id"}, Example: "k3j7x2m4q6ab",
+	Description: "Go on with a call that returned held.",
+}, func(c *Call, in resumeInput) (api.Result, error) {
+	return c.agent.resume(c.ctx, c.caller, in.ID, "token", true), nil
+})

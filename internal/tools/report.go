@@ -1,0 +1,165 @@
+package tools
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"drawbridge/internal/api"
+	"drawbridge/internal/page"
+	"drawbridge/internal/protocol"
+)
+
+// Budgets, in tokens.
+const (
+	snapshotTokens    = 5000
+	changeTokens      = 2000
+	explanationTokens = 600
+	// framingTokens is kept back for the title and our own lines.
+	framingTokens = 150
+)
+
+const keptCursors = 8
+
+// report collects the lines of a result.
+type report []string
+
+func (r *report) add(format string, args ...any) { *r = append(*r, fmt.Sprintf(format, args...)) }
+
+func (r report) String() string { return strings.Join(r, "\n") }
+
+func (r report) result() api.Result { return api.Result{Text: r.String()} }
+
+// addState adds what the extension had to say besides the page.
+func (r *report) addState(c *Call, outcome protocol.Outcome) {
+	ref := c.namer(0)
+	if outcome.Page != nil {
+		ref = c.namer(outcome.Page.Tab)
+	}
+	for _, note := range outcome.Notes {
+		r.add("%s", page.Defuse(note, ref))
+	}
+	if dialog := outcome.Dialog; dialog != nil {
+		r.add("A dialog is open (%s). Answer it with browser_handle_dialog.\n%s", dialog.Kind, page.Untrusted(page.Defuse(dialog.Message, ref)))
+	}
+	if outcome.Busy != "" {
+		r.add("The page is still busy: %s. browser_wait_for can wait for more.", outcome.Busy)
+	}
+}
+
+func (r *report) addLimits(invisible int, truncated bool) {
+	if invisible > 0 {
+		r.add("Left out %d characters of invisible text.", invisible)
+	}
+	if truncated {
+		r.add("The page is too large to read whole, and its end is missing. Pass a target to read a part.")
+	}
+}
+
+func (r *report) addHandoff(kind string) {
+	if kind != "" {
+		r.add("This is a %s page. If it is not yours to pass, call browser_ask_user.", kind)
+	}
+}
+
+func header(p *protocol.Page, ref page.Namer) string {
+	if p.Title == "" {
+		return page.Defuse(p.URL, ref)
+	}
+	return page.Defuse(p.URL, ref) + " " + page.Quote(p.Title, ref)
+}
+
+// addSnapshot shows as much of a view as maxTokens allows, beyond what is in seen.
+func (r *report) addSnapshot(c *Call, p *protocol.Page, v *view, maxTokens int, seen page.Seen) {
+	ref := c.namer(p.Tab)
+	if maxTokens > 0 {
+		maxTokens = max(maxTokens-framingTokens, maxTokens/2, 1)
+	}
+	excerpt := page.Fit(v.lines, maxTokens, seen, ref)
+	text := strings.TrimSuffix(header(p, ref)+"\n"+excerpt.Text, "\n")
+	if len(excerpt.Headings) > 0 {
+		text += "\n… not shown: " + page.Defuse(strings.Join(excerpt.Headings, "; "), ref)
+	}
+	r.add("%s", page.Untrusted(text))
+	if excerpt.Omitted > 0 {
+		r.add("Left out %d lines, about %d tokens. Search them with browser_find, or pass cursor %q to browser_snapshot.",
+			excerpt.Omitted, excerpt.OmittedTokens, c.agent.addCursor(v, excerpt.Seen))
+	}
+	r.addLimits(p.Invisible, p.Truncated)
+	r.addHandoff(p.Handoff)
+}
+
+func (a *agent) addCursor(v *view, seen page.Seen) string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.lastCursor++
+	v.cursors[a.lastCursor] = seen
+	if len(v.cursors) > keptCursors {
+		delete(v.cursors, slices.Min(slices.Collect(maps.Keys(v.cursors))))
+	}
+	return "c" + strconv.Itoa(a.lastCursor)
+}
+
+func (a *agent) cursor(v *view, cursor string) (page.Seen, error) {
+	number, _ := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(cursor), "c"))
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if seen := v.cursors[number]; seen != nil {
+		return seen, nil
+	}
+	return nil, protocol.Fail("stale_cursor", "that cursor is not from this page. Take a snapshot without one.")
+}
+
+// arrived reports a page that the agent has come to.
+func (c *Call) arrived(outcome protocol.Outcome, err error) (api.Result, error) {
+	var r report
+	if p := outcome.Page; p != nil {
+		now, _ := c.agent.remember(c.tabKey(p.Tab), p)
+		r.addSnapshot(c, p, now, c.pageBudget(), nil)
+	}
+	r.addState(c, outcome)
+	return r.result(), err
+}
+
+// changed reports what an action changed, or the new page that it led to.
+func (c *Call) changed(outcome protocol.Outcome, err error) (api.Result, error) {
+	var r report
+	if p := outcome.Page; p != nil && !r.addChanges(c, p) && outcome.Dialog == nil && len(outcome.Notes) == 0 {
+		r.add("Done, with no visible effect on the page.")
+	}
+	r.addState(c, outcome)
+	return r.result(), err
+}
+
+func (r *report) addChanges(c *Call, p *protocol.Page) (added bool) {
+	now, before := c.agent.remember(c.tabKey(p.Tab), p)
+	if before == nil || before.url == "" {
+		r.addSnapshot(c, p, now, c.pageBudget(), nil)
+		return true
+	}
+	ref := c.namer(p.Tab)
+	budget := changeTokens
+	var lines []string
+	if now.url != before.url || now.title != before.title {
+		// An application that routes within one document has shown a new page.
+		lines, budget = append(lines, header(p, ref)), c.pageBudget()
+	}
+	changes, omitted := page.Changes(before.lines, now.lines, budget, ref)
+	if changes != "" {
+		lines = append(lines, changes)
+	}
+	if len(lines) > 0 {
+		r.add("%s", page.Untrusted(strings.Join(lines, "\n")))
+	}
+	if omitted > 0 {
+		r.add("%d more lines changed. browser_snapshot and browser_find show them.", omitted)
+	}
+	if now.handoff != before.handoff {
+		r.addHandoff(now.handoff)
+	}
+	return len(lines) > 0 || omitted > 0
+}
+
+func (c *Call) pageBudget() int { return snapshotTokens }

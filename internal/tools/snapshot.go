@@ -1,0 +1,182 @@
+package tools
+
+import (
+	"strings"
+	"time"
+
+	"drawbridge/internal/api"
+	"drawbridge/internal/page"
+	"drawbridge/internal/protocol"
+)
+
+// Budgeted is embedded in the input of a tool whose result comes in pages.
+type Budgeted struct {
+	MaxTokens *int   `json:"maxTokens,omitempty" jsonschema:"Default 5000, 0 for all"`
+	Cursor    string `json:"cursor,omitempty"`
+}
+
+func (b Budgeted) budget(saved Saved) (int, error) {
+	switch {
+	case b.MaxTokens == nil && saved.Filename != "":
+		return 0, nil
+	case b.MaxTokens == nil:
+		return snapshotTokens, nil
+	case *b.MaxTokens < 0:
+		return 0, badArguments("maxTokens cannot be negative. 0 is no limit.")
+	}
+	return *b.MaxTokens, nil
+}
+
+type snapshotInput struct {
+	Target string `json:"target,omitempty"`
+	Budgeted
+	URLs  bool    `json:"urls,omitempty" jsonschema:"Show link addresses"`
+	Boxes bool    `json:"boxes,omitempty"`
+	Depth float64 `json:"depth,omitempty"`
+	Saved
+	OnTab
+}
+
+var _ = define(Tool{
+	Name: "snapshot", Effect: Reads, Positional: []string{"target"},
+	Description: "The page's text and controls, with refs.",
+}, func(c *Call, in snapshotInput) (api.Result, error) {
+	budget, err := in.budget(in.Saved)
+	if err != nil {
+		return api.Result{}, err
+	}
+	target, err := c.optionalTarget(in.Target)
+	if err != nil {
+		return api.Result{}, err
+	}
+	args := protocol.ObserveArgs{Target: target, URLs: in.URLs, Boxes: in.Boxes, Depth: int(in.Depth)}
+	outcome, err := send(c, protocol.Observe, args)
+	if err != nil {
+		return api.Result{}, err
+	}
+	var r report
+	if p := outcome.Page; p != nil {
+		var now *view
+		if args == (protocol.ObserveArgs{}) {
+			now, _ = c.agent.remember(c.tabKey(p.Tab), p)
+		} else {
+			now = c.agent.glance(c.tabKey(p.Tab), p)
+		}
+		var seen page.Seen
+		if in.Cursor != "" {
+			if seen, err = c.agent.cursor(now, in.Cursor); err != nil {
+				return api.Result{}, err
+			}
+		}
+		r.addSnapshot(c, p, now, budget, seen)
+	}
+	r.addState(c, outcome)
+	return in.deliver(r.String()), nil
+})
+
+type findInput struct {
+	Text  string `json:"text,omitempty"`
+	Regex string `json:"regex,omitempty"`
+	Saved
+	OnTab
+}
+
+var _ = define(Tool{
+	Name: "find", Effect: Reads, Positional: []string{"text"}, Example: `"Sign in"`,
+	Description: "Search the whole page and return the matching lines, with refs.",
+}, func(c *Call, in findInput) (api.Result, error) {
+	if (strings.TrimSpace(in.Text) == "") == (in.Regex == "") {
+		return api.Result{}, badArguments("pass either text or regex.")
+	}
+	matches := page.Containing(in.Text)
+	if in.Regex != "" {
+		var err error
+		if matches, err = page.Matching(in.Regex); err != nil {
+			return api.Result{}, badArguments("%v. The syntax is RE2: no look-around or back-references.", err)
+		}
+	}
+	outcome, err := send(c, protocol.Observe, protocol.ObserveArgs{})
+	if err != nil {
+		return api.Result{}, err
+	}
+	var r report
+	if p := outcome.Page; p != nil {
+		found, count := page.Find(c.agent.glance(c.tabKey(p.Tab), p).lines, matches)
+		budget := changeTokens
+		if in.Filename != "" {
+			budget = 0
+		}
+		r.addMatches(page.Fit(found, budget, nil, c.namer(p.Tab)), count)
+		r.addLimits(0, p.Truncated)
+	}
+	r.addState(c, outcome)
+	return in.deliver(r.String()), nil
+})
+
+func (r *report) addMatches(excerpt page.Excerpt, count int) {
+	if count == 0 {
+		r.add("Nothing on the page matches.")
+		return
+	}
+	r.add("%s", page.Untrusted(excerpt.Text))
+	if excerpt.Omitted > 0 {
+		r.add("%d lines match, too many to show. Search for something narrower.", count)
+	}
+}
+
+type waitInput struct {
+	Text     string  `json:"text,omitempty"`
+	TextGone string  `json:"textGone,omitempty"`
+	Time     float64 `json:"time,omitempty" jsonschema:"Seconds; with a text, the limit"`
+	OnTab
+}
+
+const (
+	longestWait = 30 * time.Second
+	defaultWait = 10 * time.Second
+	// A change of style raises no mutation, so the page is also read again this often.
+	recheckMs = 250
+)
+
+var _ = define(Tool{
+	Name: "wait_for", Effect: Reads, Positional: []string{"text"}, Example: `"Saved"`,
+	Description: "Wait for text to come or go, or for a time.",
+}, func(c *Call, in waitInput) (api.Result, error) {
+	forText := in.Text != "" || in.TextGone != ""
+	if in.Time < 0 || in.Time == 0 && !forText {
+		return api.Result{}, badArguments("pass text, textGone or a time in seconds.")
+	}
+	limit := time.Duration(min(in.Time, longestWait.Seconds()) * float64(time.Second))
+	if limit == 0 {
+		limit = defaultWait
+	}
+	deadline := time.Now().Add(limit)
+	var args protocol.ObserveArgs
+	for {
+		outcome, err := send(c, protocol.Observe, args)
+		if err != nil || outcome.Page == nil {
+			return c.changed(outcome, err)
+		}
+		left := time.Until(deadline)
+		if forText && in.holds(page.Lines(outcome.Page)) || !forText && left <= 0 {
+			return c.waited(outcome), nil
+		}
+		if left <= 0 {
+			return api.Result{}, protocol.Fail("timeout", "the text did not come or go within %s. Take a snapshot to see the page.", limit)
+		}
+		// Staying on one tab matters when another call makes a different one current.
+		c.tab = &outcome.Page.Tab
+		args.AwaitChangeMs = min(recheckMs, int(left.Milliseconds())+1)
+	}
+})
+
+func (in waitInput) holds(lines []page.Line) bool {
+	return (in.Text == "" || page.Contains(lines, in.Text)) && (in.TextGone == "" || !page.Contains(lines, in.TextGone))
+}
+
+func (c *Call) waited(outcome protocol.Outcome) api.Result {
+	r := report{"The wait is over."}
+	r.addChanges(c, outcome.Page)
+	r.addState(c, outcome)
+	return r.result()
+}
