@@ -1,0 +1,56 @@
+// Package planner carries out supervised runs. It asks a model, or a recipe, for one action at a time and hands
+// that action to a Browser. It has no authority of its own: approvals and the action budget are the gate's. It
+// must never store an observation or a model's key.
+package planner
+
+import "context"
+
+// Browser is one run's way into the user's browser. Its methods are called one at a time, and must return once
+// their context is cancelled. Their errors are *protocol.Failure.
+type Browser interface {
+	// Begin has the user approve the run in the browser. It returns the model's key when the grant names a vault
+	// label. It does not open the start page: the run's first action does.
+	Begin(ctx context.Context, grant Grant) (modelKey string, err error)
+	// Observe reads the run's tab.
+	Observe(ctx context.Context) (Observation, error)
+	// Do carries out one action and returns what changed, as text.
+	Do(ctx context.Context, action Action) (string, error)
+	// End follows every Begin that succeeded, whether the run ended or paused.
+	End(ctx context.Context)
+}
+
+// Grant is what the user approves before a run starts or resumes.
+type Grant struct {
+	Goal, URL string
+	// Origins have the form scheme://host[:port]. The first is that of URL.
+	Origins []string
+	// Endpoint is the base address of the model, and empty when the run has none.
+	Endpoint, Model, KeyLabel, RevokeURL string
+	Inputs                               map[string]string
+	Resumed                              bool
+}
+
+// Observation is the page as a run may see it.
+type Observation struct {
+	// Text is a redacted snapshot with refs. Handoff says why the gate has withheld the page, if it has.
+	URL, Text, Handoff string
+	Controls           []Control
+}
+
+// Control is something in an observation that has a ref. A redacted secret has the Role "secret", and its kind as
+// its Name.
+type Control struct {
+	// Line is the plain text of the control's line, such as a table row.
+	Ref, Role, Name, Line string
+}
+
+// Action is one member of the closed set of things that a run can do.
+type Action struct {
+	// Kind is navigate, click, type, select, check, press, scroll, wait, capture, ask_user or finish.
+	Kind string
+	// Text is the text to type, the option, the text to wait for, the reason or the summary.
+	Ref, URL, Text, Key, Direction, Label string
+	Checked                               bool
+	// Role and Name are the fingerprint of Ref in the observation that the action was planned on.
+	Role, Name string
+}
