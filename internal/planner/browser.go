@@ -3,7 +3,12 @@
 // must never store an observation or a model's key.
 package planner
 
-import "context"
+import (
+	"context"
+
+	"drawbridge/internal/planner/action"
+	"drawbridge/internal/planner/recipe"
+)
 
 // Browser is one run's way into the user's browser. Its methods are called one at a time, and must return once
 // their context is cancelled. Their errors are *protocol.Failure.
@@ -13,7 +18,8 @@ type Browser interface {
 	Begin(ctx context.Context, grant Grant) (modelKey string, err error)
 	// Observe reads the run's tab.
 	Observe(ctx context.Context) (Observation, error)
-	// Do carries out one action and returns what changed, as text.
+	// Do carries out one action and returns what changed, as text. The codes paused, expired, not_connected and
+	// stale_ref promise that nothing was done.
 	Do(ctx context.Context, action Action) (string, error)
 	// End follows every Begin that succeeded, whether the run ended or paused.
 	End(ctx context.Context)
@@ -32,25 +38,15 @@ type Grant struct {
 
 // Observation is the page as a run may see it.
 type Observation struct {
-	// Text is a redacted snapshot with refs. Handoff says why the gate has withheld the page, if it has.
+	// Text is a redacted snapshot with refs, of any length: the planner shows a model one part at a time. Handoff
+	// says why the gate has withheld the page, if it has.
 	URL, Text, Handoff string
 	Controls           []Control
 }
 
 // Control is something in an observation that has a ref. A redacted secret has the Role "secret", and its kind as
 // its Name.
-type Control struct {
-	// Line is the plain text of the control's line, such as a table row.
-	Ref, Role, Name, Line string
-}
+type Control = recipe.Control
 
 // Action is one member of the closed set of things that a run can do.
-type Action struct {
-	// Kind is navigate, click, type, select, check, press, scroll, wait, capture, ask_user or finish.
-	Kind string
-	// Text is the text to type, the option, the text to wait for, the reason or the summary.
-	Ref, URL, Text, Key, Direction, Label string
-	Checked                               bool
-	// Role and Name are the fingerprint of Ref in the observation that the action was planned on.
-	Role, Name string
-}
+type Action = action.Action

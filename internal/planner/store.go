@@ -1,0 +1,160 @@
+package planner
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	_ "modernc.org/sqlite" // The driver.
+
+	"drawbridge/internal/protocol"
+)
+
+// formatVersion is the file's user_version. It covers the table and the JSON of a record.
+const formatVersion = 1
+
+const (
+	schema = `CREATE TABLE runs (
+		seq INTEGER PRIMARY KEY,
+		id TEXT NOT NULL UNIQUE,
+		status TEXT NOT NULL,
+		record TEXT NOT NULL
+	) STRICT`
+	// Every commit is flushed, because a step's record is what keeps it from being done twice.
+	options = "mode=rw&_pragma=busy_timeout(5000)&_pragma=cache_size(-256)&_pragma=secure_delete(ON)"
+
+	listedRuns = 100
+)
+
+// store is the history of runs.
+type store struct {
+	path string
+	db   *sql.DB
+}
+
+// openStore marks the runs that a former daemon left under way as paused.
+func openStore(path string) (*store, error) {
+	s := &store{path: path}
+	if err := s.connect(); err != nil {
+		return nil, s.explain(err)
+	}
+	err := s.ensureSchema()
+	if err == nil {
+		err = s.pauseAbandoned()
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.db.Close())
+	}
+	return s, nil
+}
+
+// connect creates the file ahead of SQLite, which gives its journal the same mode.
+func (s *store) connect() error {
+	path, err := filepath.Abs(s.path)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(file.Close(), os.Chmod(path, 0o600)); err != nil {
+		return err
+	}
+	// A Windows drive letter needs a slash before it.
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
+	if s.db, err = sql.Open("sqlite", address.String()); err != nil {
+		return err
+	}
+	s.db.SetMaxOpenConns(1)
+	return nil
+}
+
+func (s *store) ensureSchema() error {
+	var version int
+	if err := s.db.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+		return s.explain(err)
+	}
+	if version > formatVersion {
+		return protocol.Fail("history_failed", "%s has format %d and this program knows format %d; upgrade drawbridge",
+			s.path, version, formatVersion)
+	}
+	if version > 0 {
+		return nil
+	}
+	_, err := s.db.Exec(fmt.Sprintf("BEGIN; %s; PRAGMA user_version = %d; COMMIT", schema, formatVersion))
+	return s.explain(err)
+}
+
+func (s *store) pauseAbandoned() error {
+	records, err := s.query("WHERE status IN (?, ?)", running, waiting)
+	if err != nil {
+		return err
+	}
+	for _, r := range records {
+		r.conclude(errRestarted)
+		if err := s.put(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *store) put(r *record) error {
+	data, err := json.Marshal(r)
+	if err == nil {
+		_, err = s.db.Exec(`INSERT INTO runs (id, status, record) VALUES (?, ?, ?)
+			ON CONFLICT (id) DO UPDATE SET status = excluded.status, record = excluded.record`, r.ID, r.Status, string(data))
+	}
+	return s.explain(err)
+}
+
+func (s *store) get(id string) (*record, error) {
+	records, err := s.query("WHERE id = ?", id)
+	if err != nil {
+		return nil, err
+	}
+	if len(records) == 0 {
+		return nil, protocol.Fail("no_run", "there is no run %.40q; take the id from the list of runs", id)
+	}
+	return records[0], nil
+}
+
+func (s *store) newest() ([]*record, error) { return s.query("ORDER BY seq DESC LIMIT ?", listedRuns) }
+
+func (s *store) query(clauses string, args ...any) ([]*record, error) {
+	rows, err := s.db.Query("SELECT record FROM runs "+clauses, args...)
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	defer rows.Close()
+	var records []*record
+	for rows.Next() {
+		var data []byte
+		r := new(record)
+		if err := rows.Scan(&data); err != nil {
+			return nil, s.explain(err)
+		}
+		if err := json.Unmarshal(data, r); err != nil {
+			return nil, s.explain(err)
+		}
+		records = append(records, r)
+	}
+	return records, s.explain(rows.Err())
+}
+
+func (s *store) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return protocol.Fail("history_failed",
+		"the history of runs in %s cannot be used: %v; check that the disk has room, or move the file aside", s.path, err)
+}
