@@ -21,6 +21,7 @@ var scripts = map[string]string{
 	"content":    "src/content/main.ts",
 	"hooks":      "src/hooks/main.ts",
 	"ui":         "src/ui/main.ts",
+	"clipboard":  "src/ui/clipboard.ts",
 }
 
 // bundle returns the scripts by name. They are not minified, so that users and reviewers can read what runs.
@@ -28,7 +29,7 @@ func bundle(family string) (map[string][]byte, error) {
 	options := api.BuildOptions{
 		Bundle: true, Format: api.FormatIIFE, Target: api.ES2024, Outdir: "out", Charset: api.CharsetASCII,
 		TsconfigRaw: `{"compilerOptions": {"alwaysStrict": true}}`,
-		Define: map[string]string{"HAS_DEBUGGER": "true"},
+		Define:      map[string]string{"HAS_DEBUGGER": "true"},
 		Plugins:     []api.Plugin{embedded(family)},
 	}
 	if family == "firefox" {

@@ -1,6 +1,8 @@
 package extension
 
 import (
+	"archive/zip"
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -76,4 +78,21 @@ func Write(dir, family string, install protocol.Install) error {
 		}
 	}
 	return nil
+}
+
+// Zip packs files as a store, or Firefox, takes them. Equal files give equal bytes.
+func Zip(files map[string][]byte) ([]byte, error) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		entry, err := archive.Create(name)
+		if err == nil {
+			_, err = entry.Write(files[name])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	err := archive.Close()
+	return packed.Bytes(), err
 }

@@ -2,6 +2,7 @@
 
 export const VERSION = 1;
 export const MAX_MESSAGE_BYTES = 100663296;
+export const PAIRING_BY_CODE = "pairing code";
 export const SECRET_START = "\ufdd0";
 export const SECRET_END = "\ufdd1";
 
@@ -10,6 +11,7 @@ export interface Install {
   browser: string;
   secret: string;
   throwaway?: boolean;
+  launched?: boolean;
   policy?: string;
 }
 
@@ -176,14 +178,78 @@ export interface AnswerArgs {
   approved: boolean;
 }
 
+export interface AgentStatus {
+  name: string;
+  sites: Array<string>;
+}
+
 export interface BrowserStatus {
+  release: string;
   paused: boolean;
-  tabs: number;
   waiting: number;
+  ask: string;
+  switches: Array<string>;
+  problems: Array<string>;
+  agents: Array<AgentStatus>;
 }
 
 export interface ComplainArgs {
   message: string;
+}
+
+export interface Checkpoint {
+  seq: number;
+  hash: string;
+  time?: number;
+}
+
+export interface Checkpoints {
+  checkpoints: Array<Checkpoint>;
+}
+
+export interface CookieArgs {
+  action: "list" | "get" | "set" | "remove";
+  url?: string;
+  name?: string;
+  value?: string;
+  domain?: string;
+  path?: string;
+  httpOnly?: boolean;
+  secure?: boolean;
+  sameSite?: "strict" | "lax" | "none";
+  expires?: number;
+  partition?: string;
+  store?: string;
+}
+
+export interface Listing {
+  note?: string;
+  lines?: Array<string>;
+  revealed?: string;
+}
+
+export interface StorageArgs {
+  action: "list" | "get" | "set" | "remove";
+  area: "local" | "session";
+  name?: string;
+  value?: string;
+}
+
+export interface ClipboardArgs {
+  action: "read" | "write";
+  text?: string;
+}
+
+export interface LoginArgs {
+  action: "save" | "list" | "restore" | "delete";
+  name?: string;
+}
+
+export interface HistoryArgs {
+  text?: string;
+  url?: string;
+  days?: number;
+  limit?: number;
 }
 
 export interface RespondArgs {
@@ -204,6 +270,7 @@ export interface ScreenshotArgs {
   target?: Target;
   fullPage?: boolean;
   format: "png" | "jpeg" | "webp";
+  sheet?: number;
   devicePixels?: boolean;
 }
 
@@ -211,6 +278,7 @@ export interface Image {
   data: string;
   scale: number;
   notes?: Array<string>;
+  sheets?: number;
 }
 
 export interface Download {
@@ -224,11 +292,67 @@ export interface Downloads {
   downloads: Array<Download>;
 }
 
+export interface MarkupArgs {
+  target?: Target;
+}
+
+export interface Markup {
+  page: Page;
+  html: string;
+}
+
+export interface ReportArgs {
+  kind: "query" | "forms" | "info" | "inspect" | "performance";
+  target?: Target;
+  selector?: string;
+  properties?: Array<string>;
+}
+
+export interface ConsoleArgs {
+  all?: boolean;
+}
+
+export interface ConsoleMessage {
+  level: "error" | "warning" | "info" | "debug";
+  text: string;
+}
+
+export interface Console {
+  messages: Array<ConsoleMessage>;
+}
+
+export interface RequestSummary {
+  index: number;
+  method: string;
+  url: string;
+  type: string;
+  status?: number;
+  error?: string;
+  durationMs?: number;
+}
+
+export interface Requests {
+  requests: Array<RequestSummary>;
+}
+
+export interface RequestArgs {
+  index: number;
+}
+
+export interface RequestDetails {
+  summary: RequestSummary;
+  requestHeaders: string;
+  requestBody: string;
+  responseHeaders: string;
+  responseBody: string;
+}
+
 export interface Tab {
   number: number;
   url: string;
   title: string;
   current?: boolean;
+  window: number;
   lent?: boolean;
 }
 
@@ -237,6 +361,7 @@ export interface Tabs {
 }
 
 export interface OpenTabArgs {
+  inWindow?: boolean;
   url?: string;
 }
 
@@ -256,6 +381,36 @@ export interface NavigateArgs {
 export interface ResizeArgs {
   width: number;
   height: number;
+}
+
+export interface MediaArgs {
+  media?: "screen" | "print";
+  features: Record<string, string>;
+}
+
+export interface CaptureArgs {
+  target: Target;
+  label: string;
+  revokeUrl?: string;
+}
+
+export interface ReleaseArgs {
+  labels: Array<string>;
+  command: string;
+}
+
+export interface Released {
+  revealed: Array<string>;
+}
+
+export interface RunGrant {
+  goal: string;
+  origins: Array<string>;
+  inputs?: Record<string, string>;
+  endpoint?: string;
+  model?: string;
+  keyLabel?: string;
+  resumed?: boolean;
 }
 
 export interface AuditEntry {
@@ -353,10 +508,23 @@ export interface Commands {
   answer: { args: AnswerArgs; result: Record<string, never> };
   status: { args: Record<string, never>; result: BrowserStatus };
   complain: { args: ComplainArgs; result: Record<string, never> };
+  addCheckpoint: { args: Checkpoint; result: Record<string, never> };
+  listCheckpoints: { args: Record<string, never>; result: Checkpoints };
+  cookies: { args: CookieArgs; result: Listing };
+  storage: { args: StorageArgs; result: Listing };
+  clipboard: { args: ClipboardArgs; result: Listing };
+  logins: { args: LoginArgs; result: Listing };
+  history: { args: HistoryArgs; result: Listing };
+  bookmarks: { args: HistoryArgs; result: Listing };
   respond: { args: RespondArgs; result: Record<string, never> };
   observe: { args: ObserveArgs; result: Outcome };
   screenshot: { args: ScreenshotArgs; result: Image };
   listDownloads: { args: Record<string, never>; result: Downloads };
+  readMarkup: { args: MarkupArgs; result: Markup };
+  report: { args: ReportArgs; result: Outcome };
+  readConsole: { args: ConsoleArgs; result: Console };
+  listRequests: { args: Record<string, never>; result: Requests };
+  readRequest: { args: RequestArgs; result: RequestDetails };
   listTabs: { args: Record<string, never>; result: Tabs };
   openTab: { args: OpenTabArgs; result: Outcome };
   selectTab: { args: Record<string, never>; result: Outcome };
@@ -365,6 +533,11 @@ export interface Commands {
   askUser: { args: AskArgs; result: Outcome };
   navigate: { args: NavigateArgs; result: Outcome };
   resize: { args: ResizeArgs; result: Outcome };
+  emulateMedia: { args: MediaArgs; result: Outcome };
+  listSecrets: { args: Record<string, never>; result: Listing };
+  captureSecret: { args: CaptureArgs; result: Listing };
+  releaseSecrets: { args: ReleaseArgs; result: Released };
+  beginRun: { args: RunGrant; result: Released };
 }
 
 export interface Queries {
@@ -395,16 +568,34 @@ export const ARGS_SHAPES: Record<keyof Commands, Shape> = {
   answer: { fields: { token: "string", approved: "boolean" }, required: ["token", "approved"] },
   status: { fields: {  }, required: [] },
   complain: { fields: { message: "string" }, required: ["message"] },
+  addCheckpoint: { fields: { seq: "integer", hash: "string", time: "integer" }, required: ["seq", "hash"] },
+  listCheckpoints: { fields: {  }, required: [] },
+  cookies: { fields: { action: { oneOf: ["list", "get", "set", "remove"] }, url: "string", name: "string", value: "string", domain: "string", path: "string", httpOnly: "boolean", secure: "boolean", sameSite: { oneOf: ["strict", "lax", "none"] }, expires: "number", partition: "string", store: "string" }, required: ["action"] },
+  storage: { fields: { action: { oneOf: ["list", "get", "set", "remove"] }, area: { oneOf: ["local", "session"] }, name: "string", value: "string" }, required: ["action", "area"] },
+  clipboard: { fields: { action: { oneOf: ["read", "write"] }, text: "string" }, required: ["action"] },
+  logins: { fields: { action: { oneOf: ["save", "list", "restore", "delete"] }, name: "string" }, required: ["action"] },
+  history: { fields: { text: "string", url: "string", days: "integer", limit: "integer" }, required: [] },
+  bookmarks: { fields: { text: "string", url: "string", days: "integer", limit: "integer" }, required: [] },
   respond: { fields: { query: "integer", result: "unknown", error: "string" }, required: ["query"] },
   observe: { fields: { target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, urls: "boolean", boxes: "boolean", depth: "integer", awaitChangeMs: "integer" }, required: [] },
-  screenshot: { fields: { target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, fullPage: "boolean", format: { oneOf: ["png", "jpeg", "webp"] }, devicePixels: "boolean" }, required: ["format"] },
+  screenshot: { fields: { target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, fullPage: "boolean", format: { oneOf: ["png", "jpeg", "webp"] }, sheet: "integer", devicePixels: "boolean" }, required: ["format"] },
   listDownloads: { fields: {  }, required: [] },
+  readMarkup: { fields: { target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] } }, required: [] },
+  report: { fields: { kind: { oneOf: ["query", "forms", "info", "inspect", "performance"] }, target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, selector: "string", properties: { list: "string" } }, required: ["kind"] },
+  readConsole: { fields: { all: "boolean" }, required: [] },
+  listRequests: { fields: {  }, required: [] },
+  readRequest: { fields: { index: "integer" }, required: ["index"] },
   listTabs: { fields: {  }, required: [] },
-  openTab: { fields: { url: "string" }, required: [] },
+  openTab: { fields: { inWindow: "boolean", url: "string" }, required: [] },
   selectTab: { fields: {  }, required: [] },
   closeTabs: { fields: { all: "boolean" }, required: [] },
   borrowTab: { fields: { reason: "string" }, required: ["reason"] },
   askUser: { fields: { reason: "string" }, required: ["reason"] },
   navigate: { fields: { url: "string", move: { oneOf: ["back", "forward", "reload"] } }, required: [] },
   resize: { fields: { width: "integer", height: "integer" }, required: ["width", "height"] },
+  emulateMedia: { fields: { media: { oneOf: ["screen", "print"] }, features: { map: "string" } }, required: ["features"] },
+  listSecrets: { fields: {  }, required: [] },
+  captureSecret: { fields: { target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, label: "string", revokeUrl: "string" }, required: ["target", "label"] },
+  releaseSecrets: { fields: { labels: { list: "string" }, command: "string" }, required: ["labels", "command"] },
+  beginRun: { fields: { goal: "string", origins: { list: "string" }, inputs: { map: "string" }, endpoint: "string", model: "string", keyLabel: "string", resumed: "boolean" }, required: ["goal", "origins"] },
 };

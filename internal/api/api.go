@@ -1,7 +1,11 @@
 // Package api holds what the daemon and its clients say to each other over HTTP.
 package api
 
-import "drawbridge/internal/protocol"
+import (
+	"strings"
+
+	"drawbridge/internal/protocol"
+)
 
 // Release is the product's version.
 const Release = "0.1.0"
@@ -67,7 +71,8 @@ type Status struct {
 	Build    string          `json:"build"`
 	PID      int             `json:"pid"`
 	Browsers []BrowserStatus `json:"browsers"`
-	Agents   []string        `json:"agents"`
+	// Agents are the MCP agents that are connected.
+	Agents []string `json:"agents"`
 }
 
 // BrowserStatus describes a connected browser.
@@ -80,7 +85,7 @@ type BrowserStatus struct {
 func IsRefusal(code string) bool {
 	switch code {
 	case "site_blocked", "site_not_allowed", "site_read_only", "unreachable", "switch_off", "group_off", "read_only",
-		"paused", "denied", "secret_refused", "handed_over", "file_refused", "run_refused":
+		"paused", "denied", "secret_refused", "vault_refused", "expired", "handed_over", "file_refused", "run_refused":
 		return true
 	}
 	return false
@@ -90,4 +95,23 @@ func IsRefusal(code string) bool {
 type Identity struct {
 	Name      string
 	CanElicit bool
+}
+
+// ModelKeyVariable holds the key of a run's model.
+const ModelKeyVariable = "DRAWBRIDGE_MODEL_KEY"
+
+// RunCall starts a run, or with Control acts on one.
+type RunCall struct {
+	Request  protocol.RunRequest  `json:"request"`
+	Control  *protocol.RunControl `json:"control,omitempty"`
+	Browser  string               `json:"browser,omitempty"`
+	ModelKey string               `json:"modelKey,omitempty"`
+}
+
+// Err is the failure in a Result, or nil.
+func (r Result) Err() error {
+	if r.Code == "" {
+		return nil
+	}
+	return &protocol.Failure{Code: r.Code, Message: strings.TrimPrefix(r.Text, r.Code+": ")}
 }

@@ -3,6 +3,7 @@
 package browsers
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -36,6 +37,8 @@ type Pairing struct {
 	// Executable and Headless are how the profile was last launched.
 	Executable string `json:"executable,omitempty"`
 	Headless   bool   `json:"headless,omitempty"`
+	// Build is that of the binary that last wrote the extension for an everyday browser.
+	Build string `json:"build,omitempty"`
 }
 
 // Store is the folder of all pairings.
@@ -80,17 +83,13 @@ func (s Store) All() (all []Pairing) {
 	return all
 }
 
-// Put stores a pairing. It keeps the secret of an earlier one of that name, or makes one.
+// Put stores a pairing. Without a secret it keeps that of an earlier one of that name, or makes one.
 func (s Store) Put(p Pairing) (Pairing, error) {
 	earlier, err := s.Get(p.Name)
-	switch {
-	case errors.Is(err, os.ErrNotExist):
-		p.Secret = home.NewSecret()
-	case err != nil:
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return p, err
-	default:
-		p.Secret = earlier.Secret
 	}
+	p.Secret = cmp.Or(p.Secret, earlier.Secret, home.NewSecret())
 	p.Version = formatVersion
 	data, err := json.Marshal(p)
 	if err != nil {

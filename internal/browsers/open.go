@@ -135,7 +135,7 @@ func (s Store) Open(ctx context.Context, plan Plan) (exited <-chan error, err er
 	if pairing, err = s.Put(pairing); err != nil {
 		return nil, err
 	}
-	if err := s.WriteExtension(pairing, plan.policy); err != nil {
+	if err := extension.Write(s.ExtensionDir(plan.Name), pairing.Family, s.install(pairing, plan.policy)); err != nil {
 		return nil, err
 	}
 	self, err := os.Executable()
@@ -148,9 +148,9 @@ func (s Store) Open(ctx context.Context, plan Plan) (exited <-chan error, err er
 	})
 }
 
-// WriteExtension writes this build's extension into the browser's folder, already paired.
-func (s Store) WriteExtension(p Pairing, policy string) error {
-	return extension.Write(s.ExtensionDir(p.Name), p.Family, protocol.Install{
-		Port: s.Home.Port, Browser: p.Name, Secret: p.Secret, Throwaway: p.Kind == Throwaway, Policy: policy,
-	})
+func (s Store) install(p Pairing, policy string) protocol.Install {
+	return protocol.Install{
+		Port: s.Home.Port, Browser: p.Name, Secret: p.Secret,
+		Throwaway: p.Kind == Throwaway, Launched: p.Kind != Everyday, Policy: policy,
+	}
 }

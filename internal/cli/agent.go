@@ -69,7 +69,7 @@ func mcpCommand() *cobra.Command {
 				}
 				agent.Plan = &plan
 			}
-			err = mcpserver.ServeStdio(command.Context(), mcpserver.New(agent, grant, who.name), os.Stdin, os.Stdout)
+			err = mcpserver.ServeStdio(command.Context(), mcpserver.New(agent, grant, who.name, (*tools.Tool).AgentSchema), os.Stdin, os.Stdout)
 			return cmp.Or(err, agent.Close())
 		}),
 	}
@@ -88,22 +88,26 @@ func launchCommand() *cobra.Command {
 		Example: "  drawbridge launch firefox\n  drawbridge launch chromium --headless --temp --policy policy.json",
 		RunE: withClient(func(command *cobra.Command, c *client.Client, args []string) error {
 			launching.Launch = args[0]
-			plan, err := browsers.NewPlan(launching)
-			if err != nil {
-				return usage(err)
-			}
-			if err := c.EnsureDaemon(command.Context()); err != nil {
-				return err
-			}
-			if err := c.Launch(command.Context(), plan); err != nil {
-				return err
-			}
-			command.Printf("%s is connected. drawbridge daemon stop closes it.\n", plan.Name)
-			return nil
+			return open(command, c, launching)
 		}),
 	}
 	addLaunchFlags(command.Flags(), &launching)
 	return command
+}
+
+func open(command *cobra.Command, c *client.Client, flags browsers.Flags) error {
+	plan, err := browsers.NewPlan(flags)
+	if err != nil {
+		return usage(err)
+	}
+	if err := c.EnsureDaemon(command.Context()); err != nil {
+		return err
+	}
+	if err := c.Launch(command.Context(), plan); err != nil {
+		return err
+	}
+	command.Printf("%s is connected. drawbridge daemon stop closes it.\n", plan.Name)
+	return nil
 }
 
 func holderCommand() *cobra.Command {

@@ -82,7 +82,8 @@ func Root() *cobra.Command {
 
 func userCommands() []*cobra.Command {
 	return []*cobra.Command{
-		mcpCommand(), launchCommand(), demoCommand(), statusCommand(), pauseCommand(), daemonCommand(), holderCommand(),
+		mcpCommand(), launchCommand(), demoCommand(), setupCommand(), uninstallCommand(), pairCommand(), doctorCommand(),
+		statusCommand(), pauseCommand(), auditCommand(), runCommand(), runsCommand(), execCommand(), daemonCommand(), holderCommand(),
 	}
 }
 

@@ -94,9 +94,12 @@ func printStatus(command *cobra.Command, c *client.Client, status api.Status) {
 		if browser.Paused {
 			state = "paused"
 		}
-		command.Printf("browser  %s: %s, %d agent tabs, %d requests waiting\n", browser.Name, state, browser.Tabs, browser.Waiting)
+		command.Printf("browser  %s: %s, %d requests waiting\n", browser.Name, state, browser.Waiting)
+		for _, agent := range browser.Agents {
+			command.Printf("  agent  %s: %d tabs %s\n", agent.Name, len(agent.Sites), strings.Join(agent.Sites, " "))
+		}
 	}
 	if len(status.Agents) > 0 {
-		command.Println("agents   " + strings.Join(status.Agents, ", "))
+		command.Println("mcp      " + strings.Join(status.Agents, ", "))
 	}
 }

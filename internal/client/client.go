@@ -124,7 +124,7 @@ func FailureOf(response *http.Response) error {
 	if err := json.NewDecoder(response.Body).Decode(&result); err != nil || result.Code == "" {
 		return fmt.Errorf("the daemon answered %s", response.Status)
 	}
-	return &protocol.Failure{Code: result.Code, Message: result.Text[len(result.Code)+len(": "):]}
+	return result.Err()
 }
 
 // Status asks a running daemon how it is.

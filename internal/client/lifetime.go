@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"drawbridge/internal/api"
 	"drawbridge/internal/browsers"
 	"drawbridge/internal/home"
 	"drawbridge/internal/launch"
@@ -84,7 +85,8 @@ func (c *Client) spawn() error {
 	}
 	defer log.Close()
 	command := exec.Command(self, "daemon", "serve")
-	command.Dir, command.Env, command.Stderr = c.Home.Dir, append(os.Environ(), c.Home.Env()...), log
+	// Any holder of the token can start a run, so the daemon keeps no model key of its own.
+	command.Dir, command.Env, command.Stderr = c.Home.Dir, append(append(os.Environ(), api.ModelKeyVariable+"="), c.Home.Env()...), log
 	command.SysProcAttr = launch.Detached()
 	output, err := command.StdoutPipe()
 	if err != nil {

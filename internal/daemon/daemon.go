@@ -14,9 +14,11 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"drawbridge/internal/audit"
 	"drawbridge/internal/browsers"
 	"drawbridge/internal/home"
 	"drawbridge/internal/link"
+	"drawbridge/internal/planner"
 	"drawbridge/internal/tools"
 )
 
@@ -24,13 +26,16 @@ import (
 const idleLifetime = 10 * time.Minute
 
 type daemon struct {
-	home       home.Home
-	token      string
-	store      browsers.Store
-	hub        *link.Hub
-	dispatcher *tools.Dispatcher
-	stop       context.CancelFunc
-	stopped    <-chan struct{}
+	home             home.Home
+	token            string
+	store            browsers.Store
+	hub              *link.Hub
+	dispatcher       *tools.Dispatcher
+	log              *audit.Log
+	runs             *planner.Manager
+	checkpointWanted chan struct{}
+	stop             context.CancelFunc
+	stopped          <-chan struct{}
 
 	mu       sync.Mutex
 	present  map[string]string
@@ -66,14 +71,27 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 		home: h, token: token, store: browsers.Store{Home: h}, stop: stop, stopped: ctx.Done(),
 		present: map[string]string{}, lastUsed: time.Now(),
 	}
+	if d.log, err = audit.Open(h.AuditPath()); err != nil {
+		return fmt.Errorf("open the audit log: %w", err)
+	}
+	defer d.log.Close()
+	d.checkpointWanted = make(chan struct{}, 1)
 	d.hub = link.NewHub(d.store)
-	d.dispatcher = tools.NewDispatcher(h, d.hub)
+	d.hub.OnQuery, d.hub.OnConnect = d.answerQuery, d.wantCheckpoint
+	d.dispatcher = tools.NewDispatcher(h, d.hub, d.log)
+	d.dispatcher.OnWrite = d.wantCheckpoint
+	d.runs = planner.NewManager(h.Dir, d.dispatcher.OpenRun)
+	defer d.runs.Close()
+	if err := d.store.UpdateEveryday(); err != nil {
+		slog.Warn("update an everyday browser's extension", "cause", err)
+	}
 	server := &http.Server{
 		Handler:           d.frontDoor(d.routes()),
 		ReadHeaderTimeout: 10 * time.Second,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}
 	go d.exitWhenUnused()
+	go d.tendLog()
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(listener) }()
 	slog.Info("listening", "address", h.Address(), "build", home.Build())
@@ -103,7 +121,7 @@ func (d *daemon) track(change func()) {
 func (d *daemon) idleSince() time.Time {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.calls > 0 || len(d.present) > 0 || d.dispatcher.Busy() {
+	if d.calls > 0 || len(d.present) > 0 || d.dispatcher.Busy() || d.runs.Busy() {
 		return time.Time{}
 	}
 	return d.lastUsed

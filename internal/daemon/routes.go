@@ -35,6 +35,14 @@ func (d *daemon) routes() http.Handler {
 	mux.HandleFunc("POST /v1/answers", d.forAgent(d.answer))
 	mux.HandleFunc("GET /v1/presence", d.presence)
 	mux.HandleFunc("GET /v1/browsers/{name}", d.awaitBrowser)
+	mux.HandleFunc("DELETE /v1/browsers/{name}", d.revoke)
+	mux.HandleFunc("GET /v1/checkpoints", d.checkpoints)
+	mux.HandleFunc("POST /v1/secrets", d.releaseSecrets)
+	mux.HandleFunc("GET /v1/runs", d.listRuns)
+	mux.HandleFunc("POST /v1/runs", d.startOrControlRun)
+	mux.HandleFunc("GET /v1/runs/{id}", d.watchRun)
+	mux.HandleFunc("GET /v1/openapi.json", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, openAPI(d.home)) })
+	mux.Handle("/mcp", d.mcpHandler())
 	mux.HandleFunc("POST /v1/pause", d.pause)
 	mux.HandleFunc("POST /v1/stop", d.shutDown)
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
@@ -169,6 +177,37 @@ func (d *daemon) shutDown(w http.ResponseWriter, r *http.Request) {
 		refuse(w, protocol.Fail("busy", "agents are using the daemon."))
 		return
 	}
+	d.checkpoint()
 	respond(w, api.Result{Text: "stopping"})
 	d.stop()
+}
+
+func (d *daemon) revoke(w http.ResponseWriter, r *http.Request) {
+	name := r.PathValue("name")
+	if err := d.store.Revoke(name); err != nil {
+		refuse(w, err)
+		return
+	}
+	for _, browser := range d.hub.Connected() {
+		if browser.Name == name {
+			browser.Disconnect()
+		}
+	}
+	respond(w, api.Result{Text: "revoked"})
+}
+
+// reply writes a handler's value, or its error.
+func reply(w http.ResponseWriter, value any, err error) {
+	if err != nil {
+		refuse(w, err)
+		return
+	}
+	writeJSON(w, http.StatusOK, value)
+}
+
+func decodeBody(r *http.Request, into any) error {
+	if err := json.NewDecoder(r.Body).Decode(into); err != nil {
+		return protocol.Fail("bad_arguments", "the body is not the JSON that this route takes.")
+	}
+	return nil
 }

@@ -121,3 +121,6 @@ func Temporary() (Home, error) {
 	dir, err := os.MkdirTemp("", "drawbridge-")
 	return Home{dir, listener.Addr().(*net.TCPAddr).Port}, err
 }
+
+// AuditPath is the audit log's file.
+func (h Home) AuditPath() string { return h.Path("audit.db") }

@@ -34,15 +34,16 @@ type Browser struct {
 }
 
 type pending struct {
-	reply  chan protocol.Reply
-	onHold func(protocol.Hold)
+	reply   chan protocol.Reply
+	onReply func(protocol.Reply)
 }
 
 // Envelope is what a request needs besides its command.
 type Envelope struct {
-	Agent  protocol.Agent
-	Tab    *int
-	OnHold func(protocol.Hold)
+	Agent protocol.Agent
+	Tab   *int
+	// OnReply sees every reply, the holds and the last.
+	OnReply func(protocol.Reply)
 }
 
 func newBrowser(pairing browsers.Pairing, socket *websocket.Conn) *Browser {
@@ -71,13 +72,13 @@ func (b *Browser) Exchange(ctx context.Context, envelope Envelope, command strin
 	if err := ctx.Err(); err != nil {
 		return nil, protocol.Fail("cancelled", "the call was cancelled before it was sent.")
 	}
-	waiter := &pending{make(chan protocol.Reply, 1), envelope.OnHold}
+	waiter := &pending{make(chan protocol.Reply, 1), envelope.OnReply}
 	b.mu.Lock()
 	b.lastID++
 	id := b.lastID
 	b.waiting[id] = waiter
 	b.mu.Unlock()
-	defer b.take(id)
+	defer b.forget(id)
 
 	if err := b.write(protocol.Request{ID: id, Agent: envelope.Agent, Command: command, Tab: envelope.Tab, Args: args}); err != nil {
 		return nil, err
@@ -117,16 +118,14 @@ func (b *Browser) write(request protocol.Request) error {
 	return nil
 }
 
-func (b *Browser) take(id int) *pending {
+func (b *Browser) forget(id int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	waiter := b.waiting[id]
 	delete(b.waiting, id)
-	return waiter
 }
 
 // serve reads replies until the socket closes. A bad message is answered and skipped.
-func (b *Browser) serve(ctx context.Context) error {
+func (b *Browser) serve(ctx context.Context, answer QueryHandler) error {
 	defer close(b.gone)
 	b.socket.SetReadLimit(-1)
 	go b.keepAlive(ctx)
@@ -143,11 +142,14 @@ func (b *Browser) serve(ctx context.Context) error {
 			return err
 		}
 		var reply protocol.Reply
-		if err := json.Unmarshal(data, &reply); err != nil || reply.Result == nil && reply.Error == nil && reply.Hold == nil {
+		switch err := json.Unmarshal(data, &reply); {
+		case err == nil && reply.Query != nil:
+			go b.respond(reply, answer)
+		case err != nil, reply.Result == nil && reply.Error == nil && reply.Hold == nil:
 			b.reject(reply.ID)
-			continue
+		default:
+			b.deliver(reply)
 		}
-		b.deliver(reply)
 	}
 }
 
@@ -159,19 +161,32 @@ func (b *Browser) reject(id int) {
 }
 
 func (b *Browser) deliver(reply protocol.Reply) {
-	if reply.Hold == nil {
-		if waiter := b.take(reply.ID); waiter != nil {
-			waiter.reply <- reply
-		}
-		return
-	}
 	b.mu.Lock()
 	waiter := b.waiting[reply.ID]
+	if reply.Hold == nil {
+		delete(b.waiting, reply.ID)
+	}
 	b.mu.Unlock()
-	if waiter != nil && waiter.onHold != nil {
-		waiter.onHold(*reply.Hold)
+	if waiter != nil && waiter.onReply != nil {
+		waiter.onReply(reply)
+	}
+	if waiter != nil && reply.Hold == nil {
+		waiter.reply <- reply
 	}
 }
+
+func (b *Browser) respond(reply protocol.Reply, answer QueryHandler) {
+	response := protocol.RespondArgs{Query: reply.ID}
+	var err error
+	if response.Result, err = answer(b, *reply.Query); err != nil {
+		response = protocol.RespondArgs{Query: reply.ID, Error: protocol.AsFailure(err).Message}
+	}
+	// If the link is gone, the extension fails its query itself.
+	_ = b.write(protocol.Request{Command: protocol.Respond.Name, Args: response})
+}
+
+// Disconnect closes the link.
+func (b *Browser) Disconnect() { _ = b.socket.CloseNow() }
 
 // keepAlive also finds a frozen browser, whose socket stays open.
 func (b *Browser) keepAlive(ctx context.Context) {
@@ -187,7 +202,7 @@ func (b *Browser) keepAlive(ctx context.Context) {
 		_, err := Send(ping, b, Envelope{}, protocol.Status, protocol.None{})
 		cancel()
 		if err != nil {
-			_ = b.socket.CloseNow()
+			b.Disconnect()
 		}
 	}
 }

@@ -16,8 +16,8 @@ import (
 
 const handshakeTime = 10 * time.Second
 
-// admit runs the handshake and returns the browser once it is registered.
-func (h *Hub) admit(ctx context.Context, socket *websocket.Conn) (*Browser, error) {
+// admit runs the handshake and returns the browser once it is registered. A pairing by code ends without one.
+func (h *Hub) admit(ctx context.Context, socket *websocket.Conn, family string) (*Browser, error) {
 	ctx, cancel := context.WithTimeout(ctx, handshakeTime)
 	defer cancel()
 	refuse := func(problem string) (*Browser, error) {
@@ -30,9 +30,13 @@ func (h *Hub) admit(ctx context.Context, socket *websocket.Conn) (*Browser, erro
 		return nil, err
 	}
 	pairing, err := h.store.Get(hello.Browser)
+	byCode := hello.Browser == protocol.PairingByCode
+	if byCode {
+		pairing.Secret, err = h.store.PendingCode()
+	}
 	if hello.Version != protocol.Version {
 		problem := versionProblem(hello.Version)
-		if err == nil {
+		if err == nil && !byCode {
 			h.report(pairing.Name, problem)
 		}
 		return refuse(problem)
@@ -56,6 +60,12 @@ func (h *Hub) admit(ctx context.Context, socket *websocket.Conn) (*Browser, erro
 	}
 	if !protocol.SameSecret(answer.Proof, proof("extension")) {
 		return refuse("the pairing secret is wrong; run drawbridge setup to pair again")
+	}
+	if byCode {
+		if pairing, err = h.store.Redeem(pairing.Secret, family, proof("secret")); err != nil {
+			return refuse(err.Error())
+		}
+		return nil, wsjson.Write(ctx, socket, protocol.Greeting{Version: protocol.Version, Browser: pairing.Name})
 	}
 	if answer.Problem != "" {
 		h.report(pairing.Name, answer.Problem)

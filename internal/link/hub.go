@@ -21,9 +21,15 @@ import (
 // reconnectTime is how long a call waits for a browser that should be there.
 const reconnectTime = 3 * time.Second
 
+// QueryHandler answers what an extension asks.
+type QueryHandler func(*Browser, protocol.Query) (any, error)
+
 // Hub holds the connected browsers.
 type Hub struct {
 	store browsers.Store
+	// OnQuery and OnConnect are set before the hub serves.
+	OnQuery   QueryHandler
+	OnConnect func()
 
 	mu        sync.Mutex
 	connected map[string]*Browser
@@ -37,8 +43,11 @@ func NewHub(store browsers.Store) *Hub {
 }
 
 // IsExtensionOrigin says whether a browser reports origin for an extension's own requests.
-func IsExtensionOrigin(origin string) bool {
-	return strings.HasPrefix(origin, "chrome-extension://") || strings.HasPrefix(origin, "moz-extension://")
+func IsExtensionOrigin(origin string) bool { return familyOf(origin) != "" }
+
+func familyOf(origin string) string {
+	scheme, _, _ := strings.Cut(origin, "://")
+	return map[string]string{"chrome-extension": "chromium", "moz-extension": "firefox"}[scheme]
 }
 
 // ServeHTTP serves one extension for as long as it is connected. The front door has checked its origin.
@@ -48,13 +57,14 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer func() { _ = socket.CloseNow() }()
-	browser, err := h.admit(r.Context(), socket)
-	if err != nil {
+	browser, err := h.admit(r.Context(), socket, familyOf(r.Header.Get("Origin")))
+	if browser == nil {
 		slog.Debug("refused an extension", "cause", err)
 		return
 	}
+	h.OnConnect()
 	slog.Info("browser connected", "name", browser.Name)
-	err = browser.serve(r.Context())
+	err = browser.serve(r.Context(), h.OnQuery)
 	slog.Info("browser disconnected", "name", browser.Name, "cause", err)
 	h.update(func() { delete(h.connected, browser.Name) })
 }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"drawbridge/internal/api"
@@ -27,7 +28,7 @@ type Backend interface {
 }
 
 // New makes a server that lists the tools that grant allows. Without a name, the agent takes its client's.
-func New(backend Backend, grant tools.Grant, name string) *mcp.Server {
+func New(backend Backend, grant tools.Grant, name string, schemaOf func(*tools.Tool) *jsonschema.Schema) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "drawbridge", Version: api.Release}, &mcp.ServerOptions{
 		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
@@ -35,11 +36,11 @@ func New(backend Backend, grant tools.Grant, name string) *mcp.Server {
 	for _, tool := range tools.All() {
 		if grant.Check(tool) == nil {
 			server.AddTool(&mcp.Tool{
-				Name: tool.FullName(), Description: tool.Description, InputSchema: tool.AgentSchema(), Annotations: annotations(tool),
+				Name: tool.FullName(), Description: tool.Description, InputSchema: schemaOf(tool), Annotations: annotations(tool),
 			}, h.call)
 		}
 	}
-	server.AddReceivingMiddleware(explainUnlisted(grant))
+	server.AddReceivingMiddleware(h.passUnlisted(grant))
 	return server
 }
 
@@ -54,13 +55,13 @@ func annotations(tool *tools.Tool) *mcp.ToolAnnotations {
 	return nil
 }
 
-// explainUnlisted tells an agent what would turn a tool on, where the SDK would call it unknown.
-func explainUnlisted(grant tools.Grant) mcp.Middleware {
+// passUnlisted leaves a tool that is turned off to the daemon, which logs the refusal and says what would turn it on.
+func (h handler) passUnlisted(grant tools.Grant) mcp.Middleware {
 	return func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			if call, isCall := request.(*mcp.CallToolRequest); isCall && call.Params != nil {
 				if tool, err := tools.Lookup(call.Params.Name); err == nil && grant.Check(tool) != nil {
-					return content(api.Failed(grant.Check(tool))), nil
+					return h.call(ctx, call)
 				}
 			}
 			return next(ctx, method, request)

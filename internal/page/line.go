@@ -121,10 +121,15 @@ func Defuse(text string, ref Namer) string {
 		return text
 	}
 	return secretMark.ReplaceAllStringFunc(text, func(mark string) string {
-		found := secretMark.FindStringSubmatch(mark)
-		node, _ := strconv.Atoi(found[3])
-		return "[redacted " + found[1] + "] [" + ref(found[2], node, "") + "]"
+		kind, secretRef := readMark(mark, ref)
+		return "[redacted " + kind + "] [" + secretRef + "]"
 	})
+}
+
+func readMark(mark string, ref Namer) (kind, secretRef string) {
+	found := secretMark.FindStringSubmatch(mark)
+	node, _ := strconv.Atoi(found[3])
+	return found[1], ref(found[2], node, "")
 }
 
 // Quote is Defuse for text that stands inside one of our lines.
@@ -146,5 +151,13 @@ func plainText(block protocol.Block) string {
 			text.WriteString(" " + part.Value + " ")
 		}
 	}
-	return secretMark.ReplaceAllString(text.String(), "[redacted]")
+	return WithoutMarks(text.String())
+}
+
+// WithoutMarks is for text in which a secret gets no ref.
+func WithoutMarks(text string) string {
+	if !strings.Contains(text, protocol.SecretStart) {
+		return text
+	}
+	return secretMark.ReplaceAllString(text, "[redacted]")
 }

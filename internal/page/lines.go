@@ -95,7 +95,7 @@ func Show(lines []Line, ref Namer) string {
 
 // Tokens estimates what text costs a model. It leans high, so that a budget holds.
 func Tokens(text string) int {
-	// In twelfths of a token, to stay in integers.
+	// In elevenths of a token, to stay in integers.
 	cost, letters := 0, 0
 	for _, r := range text {
 		isLetter := r >= 'a' && r <= 'z'
@@ -118,5 +118,5 @@ func Tokens(text string) int {
 			letters = 0
 		}
 	}
-	return cost/12 + 1
+	return cost/11 + 1
 }

@@ -32,6 +32,9 @@ var (
 	Answer   = declare[AnswerArgs, None]("answer")
 	Status   = declare[None, BrowserStatus]("status")
 	Complain = declare[ComplainArgs, None]("complain")
+	// The extension only ever adds to its checkpoints.
+	AddCheckpoint   = declare[Checkpoint, None]("addCheckpoint")
+	ListCheckpoints = declare[None, Checkpoints]("listCheckpoints")
 )
 
 // ComplainArgs tells the extension that one of its messages was refused.
@@ -52,7 +55,24 @@ type AnswerArgs struct {
 
 // BrowserStatus is what the gate tells anyone who holds the token.
 type BrowserStatus struct {
-	Paused  bool `json:"paused"`
-	Tabs    int  `json:"tabs"`
-	Waiting int  `json:"waiting"`
+	Release string `json:"release"`
+	Paused  bool   `json:"paused"`
+	Waiting int    `json:"waiting"`
+	// Ask and Switches are from the policy. Switches lists those that are on.
+	Ask      string   `json:"ask"`
+	Switches []string `json:"switches"`
+	// Problems are permissions that the extension lacks, each with its fix.
+	Problems []string      `json:"problems"`
+	Agents   []AgentStatus `json:"agents"`
+}
+
+// AgentStatus names an agent and the site of each of its tabs.
+type AgentStatus struct {
+	Name  string   `json:"name"`
+	Sites []string `json:"sites"`
+}
+
+// Checkpoints lists what the extension has kept, oldest first.
+type Checkpoints struct {
+	Checkpoints []Checkpoint `json:"checkpoints"`
 }

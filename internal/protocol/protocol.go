@@ -23,9 +23,15 @@ type Install struct {
 	Secret  string `json:"secret"`
 	// Throwaway marks the only kind of profile that takes its policy from a file.
 	Throwaway bool `json:"throwaway,omitempty"`
+	// Launched marks a profile of ours, which keeps the data of a temporary add-on.
+	Launched bool `json:"launched,omitempty"`
 	// Policy is the text of that file. The extension alone parses policies.
 	Policy string `json:"policy,omitempty"`
 }
+
+// PairingByCode is the name that an extension gives when all it has is a one-time code. The code is then the
+// secret, the welcome names the browser, and both sides derive the lasting secret as the proof of the role "secret".
+const PairingByCode = "pairing code"
 
 // Greeting is each of the four handshake messages: the extension sends its nonce, the daemon its own nonce
 // and proof, the extension its proof, and the daemon an empty greeting as its welcome.

@@ -2,14 +2,15 @@ package protocol
 
 // Commands that open, choose and close an agent's tabs.
 var (
-	ListTabs  = declare[None, Tabs]("listTabs")
-	OpenTab   = declare[OpenTabArgs, Outcome]("openTab")
-	SelectTab = declare[None, Outcome]("selectTab")
-	CloseTabs = declare[CloseTabsArgs, Tabs]("closeTabs")
-	BorrowTab = declare[AskArgs, Outcome]("borrowTab")
-	AskUser   = declare[AskArgs, Outcome]("askUser")
-	Navigate  = declare[NavigateArgs, Outcome]("navigate")
-	Resize    = declare[ResizeArgs, Outcome]("resize")
+	ListTabs     = declare[None, Tabs]("listTabs")
+	OpenTab      = declare[OpenTabArgs, Outcome]("openTab")
+	SelectTab    = declare[None, Outcome]("selectTab")
+	CloseTabs    = declare[CloseTabsArgs, Tabs]("closeTabs")
+	BorrowTab    = declare[AskArgs, Outcome]("borrowTab")
+	AskUser      = declare[AskArgs, Outcome]("askUser")
+	Navigate     = declare[NavigateArgs, Outcome]("navigate")
+	Resize       = declare[ResizeArgs, Outcome]("resize")
+	EmulateMedia = declare[MediaArgs, Outcome]("emulateMedia")
 )
 
 // Tab is one of an agent's tabs. Its title is empty while its site may not be read.
@@ -18,7 +19,9 @@ type Tab struct {
 	URL     string `json:"url"`
 	Title   string `json:"title"`
 	Current bool   `json:"current,omitempty"`
-	Lent    bool   `json:"lent,omitempty"`
+	// Window numbers the windows that hold the agent's tabs.
+	Window int  `json:"window"`
+	Lent   bool `json:"lent,omitempty"`
 }
 
 // Tabs lists an agent's tabs.
@@ -28,7 +31,9 @@ type Tabs struct {
 
 // OpenTabArgs opens an empty tab, or one at URL.
 type OpenTabArgs struct {
-	URL string `json:"url,omitempty"`
+	// InWindow gives the tab a window of its own, behind the user's.
+	InWindow bool   `json:"inWindow,omitempty"`
+	URL      string `json:"url,omitempty"`
 }
 
 // CloseTabsArgs closes the request's tab, or all that the agent has.
@@ -51,4 +56,10 @@ type NavigateArgs struct {
 type ResizeArgs struct {
 	Width  int `json:"width"`
 	Height int `json:"height"`
+}
+
+// MediaArgs sets the media type and the media features, by their CSS names. What it leaves out is the browser's own.
+type MediaArgs struct {
+	Media    string            `json:"media,omitempty" enum:"screen,print"`
+	Features map[string]string `json:"features"`
 }

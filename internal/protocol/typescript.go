@@ -18,7 +18,7 @@ func TypeScript() string {
 	for _, s := range signatures {
 		fmt.Fprintf(&shapes, "  %s: %s,\n", s.Name, shapeOf(s.Args, nil))
 	}
-	return fmt.Sprintf(fileTemplate, Version, MaxMessageBytes, SecretStart, SecretEnd,
+	return fmt.Sprintf(fileTemplate, Version, MaxMessageBytes, PairingByCode, SecretStart, SecretEnd,
 		g.interfaces.String(), commands, asked, shapeOf(reflect.TypeFor[Request](), nil), shapes.String())
 }
 
@@ -26,6 +26,7 @@ const fileTemplate = `// Generated from internal/protocol by "go generate". Do n
 
 export const VERSION = %d;
 export const MAX_MESSAGE_BYTES = %d;
+export const PAIRING_BY_CODE = %q;
 export const SECRET_START = %+q;
 export const SECRET_END = %+q;
 

@@ -17,6 +17,13 @@ func (c *Call) actOn(target string, steps ...protocol.Step) (result api.Result, 
 }
 
 func (c *Call) act(steps ...protocol.Step) (api.Result, error) {
+	for _, step := range steps {
+		if vaultReference.MatchString(step.Text) {
+			if err := c.caller.Grant.checkGroup("{{vault:LABEL}}", "vault"); err != nil {
+				return api.Result{}, err
+			}
+		}
+	}
 	return c.changed(send(c, protocol.Act, protocol.ActArgs{Steps: steps}))
 }
 
@@ -69,7 +76,7 @@ type formField struct {
 	Target string `json:"target"`
 	Value  string `json:"value" secret:"true" jsonschema:"Text, an option, or true or false"`
 	// The page knows better what a field is called and what it is.
-	Name string `json:"name,omitempty"`
+	Name string `json:"name,omitempty" secret:"true"`
 	Type string `json:"type,omitempty"`
 	Described
 }
@@ -191,11 +198,7 @@ var _ = define(Tool{
 	if in.Filename != "" {
 		result = in.deliver(outcome.Value)
 	} else if outcome.Value != "" {
-		value, more := page.Paginate(outcome.Value, 0, snapshotTokens)
-		r.add("%s", page.Untrusted(page.Defuse(value, c.namer(0))))
-		if more > 0 {
-			r.add("Left out the last %d bytes. Return less, or pass a filename.", len(outcome.Value)-more)
-		}
+		r.addText(c, outcome.Value, snapshotTokens)
 	}
 	if outcome.Page != nil {
 		r.addChanges(c, outcome.Page)

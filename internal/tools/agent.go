@@ -62,8 +62,10 @@ type referent struct {
 type view struct {
 	document, url, title string
 	handoff              string
-	lines                []page.Line
-	cursors              map[int]page.Seen
+	// unseen is set when the agent was shown too little of it to make sense of changes.
+	unseen  bool
+	lines   []page.Line
+	cursors map[int]page.Seen
 }
 
 func loadAgent(h home.Home, key string) *agent {
@@ -147,7 +149,7 @@ func (a *agent) resolve(number int) (referent, error) {
 
 // remember stores a reading and returns it with the one before, if that was of the same document.
 func (a *agent) remember(tab tabKey, p *protocol.Page) (now, before *view) {
-	now = &view{p.Document, p.URL, p.Title, p.Handoff, page.Lines(p), map[int]page.Seen{}}
+	now = &view{document: p.Document, url: p.URL, title: p.Title, handoff: p.Handoff, lines: page.Lines(p), cursors: map[int]page.Seen{}}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	before = a.views[tab]
@@ -183,6 +185,13 @@ func (a *agent) glance(tab tabKey, p *protocol.Page) *view {
 	a.mu.Unlock()
 	if before == nil || before.document != p.Document {
 		before, _ = a.remember(tab, &protocol.Page{Document: p.Document})
+		a.markUnseen(before)
 	}
 	return &view{lines: page.Lines(p), cursors: before.cursors}
+}
+
+func (a *agent) markUnseen(v *view) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	v.unseen = true
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"drawbridge/internal/api"
+	"drawbridge/internal/audit"
 	"drawbridge/internal/home"
 	"drawbridge/internal/link"
 	"drawbridge/internal/page"
@@ -22,14 +23,17 @@ import (
 type Dispatcher struct {
 	home home.Home
 	hub  *link.Hub
+	log  *audit.Log
+	// OnWrite is told when the audit log has an entry that deserves a checkpoint.
+	OnWrite func()
 
 	mu     sync.Mutex
 	agents map[string]*agent
 }
 
 // NewDispatcher makes a dispatcher for the browsers of hub.
-func NewDispatcher(h home.Home, hub *link.Hub) *Dispatcher {
-	return &Dispatcher{home: h, hub: hub, agents: map[string]*agent{}}
+func NewDispatcher(h home.Home, hub *link.Hub, log *audit.Log) *Dispatcher {
+	return &Dispatcher{home: h, hub: hub, log: log, OnWrite: func() {}, agents: map[string]*agent{}}
 }
 
 // Caller is who makes a call.
@@ -49,6 +53,11 @@ type Call struct {
 	running    *running
 	tab        *int
 	browser    *link.Browser
+	// entry is the call's line in the audit log, and sent its number once a write has been recorded.
+	entry protocol.AuditEntry
+	sent  int
+	// brief is set for a step of a batch whose new page the next step will act on.
+	brief bool
 }
 
 func (d *Dispatcher) agentOf(key string) *agent {
@@ -64,6 +73,7 @@ func (d *Dispatcher) agentOf(key string) *agent {
 func (d *Dispatcher) Dispatch(ctx context.Context, caller Caller, name string, args json.RawMessage) api.Result {
 	call := &Call{ctx: ctx, dispatcher: d, caller: caller, agent: d.agentOf(caller.Key)}
 	if strings.TrimPrefix(name, Prefix) == resumeName {
+		// It only waits for another call, on the caller's own time.
 		return call.run(name, args)
 	}
 	detached, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -84,16 +94,24 @@ func (c *Call) run(name string, args json.RawMessage) (result api.Result) {
 		}
 	}()
 	tool, err := Lookup(name)
-	if err == nil {
-		err = c.caller.Grant.Check(tool)
+	if err != nil {
+		return api.Failed(err)
 	}
-	if err == nil {
-		result, err = tool.run(c, args)
-	}
+	err = c.audited(tool, args, func() (err error) {
+		if err = c.caller.Grant.Check(tool); err == nil {
+			result, err = tool.run(c, args)
+		}
+		return err
+	})
 	if err != nil {
 		return c.explain(protocol.AsFailure(err))
 	}
 	return result
+}
+
+// step is a call within a call, by the same agent.
+func (c *Call) step() *Call {
+	return &Call{ctx: c.ctx, dispatcher: c.dispatcher, caller: c.caller, agent: c.agent, running: c.running}
 }
 
 func (c *Call) explain(failure *protocol.Failure) api.Result {
@@ -135,11 +153,19 @@ func send[Args, Result any](c *Call, command protocol.Command[Args, Result], arg
 	if err := c.connect(); err != nil {
 		return result, err
 	}
-	envelope := link.Envelope{Agent: c.caller.Agent, Tab: c.tab}
-	if c.running != nil {
-		envelope.OnHold = func(hold protocol.Hold) { c.running.setHold(c.browser, hold) }
+	if err := c.recordBeforeSending(); err != nil {
+		return result, err
 	}
-	return link.Send(c.ctx, c.browser, envelope, command, args)
+	return link.Send(c.ctx, c.browser, link.Envelope{Agent: c.caller.Agent, Tab: c.tab, OnReply: c.noteReply}, command, args)
+}
+
+// noteReply runs on the link's goroutine, while the call waits.
+func (c *Call) noteReply(reply protocol.Reply) {
+	if reply.Hold != nil {
+		c.running.setHold(c.browser, *reply.Hold)
+		return
+	}
+	c.entry.Site, c.entry.Tab = cmp.Or(reply.Site, c.entry.Site), cmp.Or(reply.Tab, c.entry.Tab)
 }
 
 // Leave ends an agent that was one connection.

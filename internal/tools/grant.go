@@ -45,20 +45,20 @@ func ParseGrant(caps string, readOnly bool) (Grant, error) {
 
 // Check says why the agent may not use a tool, if so.
 func (g Grant) Check(tool *Tool) error {
-	if !slices.Contains(g.groups, tool.Group) {
-		return protocol.Fail("group_off", "%s is in the capability group %s. The user would have to add --caps %[2]s, "+
-			"or set DRAWBRIDGE_CAPS (over HTTP: the header Drawbridge-Caps).", tool.FullName(), tool.Group)
+	if err := g.checkGroup(tool.FullName(), tool.Group); err != nil {
+		return err
 	}
-	if tool.Effect == Writes {
-		return g.checkWrite(tool.FullName())
+	if tool.Effect == Writes && g.readOnly {
+		return protocol.Fail("read_only", "%s changes things, and this agent was started with --read-only. "+
+			"The user would have to drop that flag.", tool.FullName())
 	}
 	return nil
 }
 
-func (g Grant) checkWrite(what string) error {
-	if g.readOnly {
-		return protocol.Fail("read_only", "%s changes things, and this agent was started with --read-only. "+
-			"The user would have to drop that flag.", what)
+func (g Grant) checkGroup(what, group string) error {
+	if !slices.Contains(g.groups, group) {
+		return protocol.Fail("group_off", "%s is in the capability group %s. The user would have to add --caps %[2]s, "+
+			"or set DRAWBRIDGE_CAPS (over HTTP: the header Drawbridge-Caps).", what, group)
 	}
 	return nil
 }

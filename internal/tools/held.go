@@ -26,10 +26,14 @@ type running struct {
 	done    chan struct{}
 	result  api.Result
 	changed chan struct{}
+	// onHold is for a caller that waits by itself.
+	onHold func(reason string)
 
 	mu      sync.Mutex
 	hold    protocol.Hold
 	browser *link.Browser
+	// progress is what the finished steps of a batch said, until it has been shown.
+	progress []string
 }
 
 func newRunning(cancel context.CancelFunc) *running {
@@ -45,6 +49,9 @@ func (r *running) setHold(browser *link.Browser, hold protocol.Hold) {
 	r.mu.Lock()
 	r.browser, r.hold = browser, hold
 	r.mu.Unlock()
+	if r.onHold != nil {
+		r.onHold(hold.Reason)
+	}
 	select {
 	case r.changed <- struct{}{}:
 	default:
@@ -57,13 +64,32 @@ func (r *running) currentHold() (*link.Browser, protocol.Hold) {
 	return r.browser, r.hold
 }
 
+func (r *running) addProgress(text string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.progress = append(r.progress, text)
+}
+
+// withProgress adds what has not been shown yet. A failure's code stays at the start.
+func (r *running) withProgress(result api.Result) api.Result {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if result.Code != "" && len(r.progress) > 0 {
+		result.Text += "\nThese steps ran:\n" + strings.Join(r.progress, "\n")
+	} else {
+		result.Text = strings.TrimSpace(strings.Join(append(r.progress, result.Text), "\n"))
+	}
+	r.progress = nil
+	return result
+}
+
 func (a *agent) await(ctx context.Context, r *running) api.Result {
 	patience := time.NewTimer(callPatience)
 	defer patience.Stop()
 	for {
 		select {
 		case <-r.done:
-			return r.result
+			return r.withProgress(r.result)
 		case <-ctx.Done():
 			r.cancel()
 			return api.Failed(protocol.Fail("cancelled", "the call was cancelled."))
@@ -99,8 +125,9 @@ func (a *agent) park(r *running) api.Result {
 	result := api.Failed(protocol.Fail("held", "%s %s, call browser_resume with id %q.", hold.Reason, next, id))
 	if hold.Channel == "client" {
 		result.Question = &api.Question{ID: id, Message: hold.Reason}
+		return result
 	}
-	return result
+	return r.withProgress(result)
 }
 
 func (a *agent) unpark(id string) *running {
@@ -149,7 +176,7 @@ type resumeInput struct {
 }
 
 var _ = define(Tool{
-	Name: resumeName, Effect: Browses, Positional: []string{"id"}, Example: "k3j7x2m4q6ab",
+	Name: resumeName, Effect: Browses, Relays: true, Positional: []string{"id"}, Example: "k3j7x2m4q6ab",
 	Description: "Go on with a call that returned held.",
 }, func(c *Call, in resumeInput) (api.Result, error) {
 	return c.agent.resume(c.ctx, c.caller, in.ID, "token", true), nil

@@ -39,7 +39,7 @@ type tabsInput struct {
 	Action  string `json:"action" enum:"list,new,close,select,borrow"`
 	Index   *int   `json:"index,omitempty"`
 	URL     string `json:"url,omitempty"`
-	Reason  string `json:"reason,omitempty"`
+	Reason  string `json:"reason,omitempty" secret:"true"`
 	Browser string `json:"browser,omitempty"`
 }
 
@@ -128,7 +128,7 @@ var _ = define(Tool{
 })
 
 type askUserInput struct {
-	Reason string `json:"reason"`
+	Reason string `json:"reason" secret:"true"`
 	OnTab
 }
 

@@ -71,20 +71,24 @@ func header(p *protocol.Page, ref page.Namer) string {
 	return page.Defuse(p.URL, ref) + " " + page.Quote(p.Title, ref)
 }
 
+func withoutFraming(maxTokens int) int { return max(maxTokens-framingTokens, (maxTokens+1)/2) }
+
 // addSnapshot shows as much of a view as maxTokens allows, beyond what is in seen.
 func (r *report) addSnapshot(c *Call, p *protocol.Page, v *view, maxTokens int, seen page.Seen) {
 	ref := c.namer(p.Tab)
-	if maxTokens > 0 {
-		maxTokens = max(maxTokens-framingTokens, maxTokens/2, 1)
+	if c.brief {
+		c.agent.markUnseen(v)
+		r.add("%s", page.Untrusted(header(p, ref)))
+		return
 	}
-	excerpt := page.Fit(v.lines, maxTokens, seen, ref)
+	excerpt := page.Fit(v.lines, withoutFraming(maxTokens), seen, ref)
 	text := strings.TrimSuffix(header(p, ref)+"\n"+excerpt.Text, "\n")
 	if len(excerpt.Headings) > 0 {
 		text += "\n… not shown: " + page.Defuse(strings.Join(excerpt.Headings, "; "), ref)
 	}
 	r.add("%s", page.Untrusted(text))
 	if excerpt.Omitted > 0 {
-		r.add("Left out %d lines, about %d tokens. Search them with browser_find, or pass cursor %q to browser_snapshot.",
+		r.add("Left out %d lines, about %d tokens. Search them with browser_find, or pass cursor %q to go on.",
 			excerpt.Omitted, excerpt.OmittedTokens, c.agent.addCursor(v, excerpt.Seen))
 	}
 	r.addLimits(p.Invisible, p.Truncated)
@@ -103,6 +107,9 @@ func (a *agent) addCursor(v *view, seen page.Seen) string {
 }
 
 func (a *agent) cursor(v *view, cursor string) (page.Seen, error) {
+	if cursor == "" {
+		return nil, nil
+	}
 	number, _ := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(cursor), "c"))
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -117,7 +124,7 @@ func (c *Call) arrived(outcome protocol.Outcome, err error) (api.Result, error) 
 	var r report
 	if p := outcome.Page; p != nil {
 		now, _ := c.agent.remember(c.tabKey(p.Tab), p)
-		r.addSnapshot(c, p, now, c.pageBudget(), nil)
+		r.addSnapshot(c, p, now, snapshotTokens, nil)
 	}
 	r.addState(c, outcome)
 	return r.result(), err
@@ -135,8 +142,8 @@ func (c *Call) changed(outcome protocol.Outcome, err error) (api.Result, error) 
 
 func (r *report) addChanges(c *Call, p *protocol.Page) (added bool) {
 	now, before := c.agent.remember(c.tabKey(p.Tab), p)
-	if before == nil || before.url == "" {
-		r.addSnapshot(c, p, now, c.pageBudget(), nil)
+	if before == nil || before.unseen {
+		r.addSnapshot(c, p, now, snapshotTokens, nil)
 		return true
 	}
 	ref := c.namer(p.Tab)
@@ -144,7 +151,7 @@ func (r *report) addChanges(c *Call, p *protocol.Page) (added bool) {
 	var lines []string
 	if now.url != before.url || now.title != before.title {
 		// An application that routes within one document has shown a new page.
-		lines, budget = append(lines, header(p, ref)), c.pageBudget()
+		lines, budget = append(lines, header(p, ref)), snapshotTokens
 	}
 	changes, omitted := page.Changes(before.lines, now.lines, budget, ref)
 	if changes != "" {
@@ -162,4 +169,19 @@ func (r *report) addChanges(c *Call, p *protocol.Page) (added bool) {
 	return len(lines) > 0 || omitted > 0
 }
 
-func (c *Call) pageBudget() int { return snapshotTokens }
+// addText adds as much text from a page as maxTokens allows.
+func (r *report) addText(c *Call, text string, maxTokens int) {
+	piece, next := page.Paginate(text, 0, withoutFraming(maxTokens))
+	r.add("%s", page.Untrusted(page.Defuse(strings.TrimSuffix(piece, "\n"), c.namer(0))))
+	if next > 0 {
+		r.add("Left out the last %d bytes. Ask for less, or pass a filename where the tool takes one.", len(text)-next)
+	}
+}
+
+// text returns text from a page within the default budget, or whole as a file.
+func (c *Call) text(text string, saved Saved) api.Result {
+	budget, _ := Budgeted{}.budget(saved)
+	var r report
+	r.addText(c, text, budget)
+	return saved.deliver(r.String())
+}

@@ -14,10 +14,16 @@ import (
 	"drawbridge/internal/protocol"
 )
 
+// SpecialSchemas are those of the Go types whose JSON is not what their kind suggests.
+func SpecialSchemas() map[reflect.Type]*jsonschema.Schema {
+	return map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[[]byte]():                     {Type: "string", ContentEncoding: "base64"},
+		reflect.TypeFor[map[string]json.RawMessage](): {Type: "object"},
+	}
+}
+
 func schemaFor(input reflect.Type) *jsonschema.Schema {
-	schema, err := jsonschema.ForType(input, &jsonschema.ForOptions{
-		TypeSchemas: map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[[]byte](): {Type: "string", ContentEncoding: "base64"}},
-	})
+	schema, err := jsonschema.ForType(input, &jsonschema.ForOptions{TypeSchemas: SpecialSchemas()})
 	if err != nil {
 		panic(err) // Only a mistake in a declaration gets here, and every test would show it.
 	}

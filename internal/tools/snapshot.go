@@ -62,11 +62,9 @@ var _ = define(Tool{
 		} else {
 			now = c.agent.glance(c.tabKey(p.Tab), p)
 		}
-		var seen page.Seen
-		if in.Cursor != "" {
-			if seen, err = c.agent.cursor(now, in.Cursor); err != nil {
-				return api.Result{}, err
-			}
+		seen, err := c.agent.cursor(now, in.Cursor)
+		if err != nil {
+			return api.Result{}, err
 		}
 		r.addSnapshot(c, p, now, budget, seen)
 	}
@@ -75,8 +73,8 @@ var _ = define(Tool{
 })
 
 type findInput struct {
-	Text  string `json:"text,omitempty"`
-	Regex string `json:"regex,omitempty"`
+	Text  string `json:"text,omitempty" secret:"true"`
+	Regex string `json:"regex,omitempty" secret:"true"`
 	Saved
 	OnTab
 }
@@ -125,8 +123,8 @@ func (r *report) addMatches(excerpt page.Excerpt, count int) {
 }
 
 type waitInput struct {
-	Text     string  `json:"text,omitempty"`
-	TextGone string  `json:"textGone,omitempty"`
+	Text     string  `json:"text,omitempty" secret:"true"`
+	TextGone string  `json:"textGone,omitempty" secret:"true"`
 	Time     float64 `json:"time,omitempty" jsonschema:"Seconds; with a text, the limit"`
 	OnTab
 }

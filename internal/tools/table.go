@@ -35,6 +35,8 @@ type Tool struct {
 	Group       string
 	Effect      Effect
 	Description string
+	// Relays is set for a tool that only runs other calls, each of which has its own audit entry.
+	Relays bool
 	// Positional names the arguments that the CLI takes in order, and Example shows them.
 	Positional []string
 	Example    string
@@ -97,7 +99,7 @@ func (o OnTab) tab() *int { return o.Tab }
 
 // Described takes the agent's own description of its target, which prompts written for other tools send.
 type Described struct {
-	Element string `json:"element,omitempty"`
+	Element string `json:"element,omitempty" secret:"true"`
 }
 
 // Saved is embedded in the input of a tool whose result can go to a file.

@@ -2,10 +2,12 @@ package tools
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"drawbridge/internal/page"
 	"drawbridge/internal/protocol"
 )
 
@@ -53,6 +55,7 @@ func (c *Call) optionalTarget(text string) (*protocol.Target, error) {
 	}
 	ref, target := parseTarget(text)
 	if target != (protocol.Target{}) {
+		c.entry.Target = loggableTarget(text)
 		return &target, nil
 	}
 	known, err := c.agent.resolve(ref)
@@ -63,6 +66,7 @@ func (c *Call) optionalTarget(text string) (*protocol.Target, error) {
 		return nil, badArguments("e%d is in tab %d, not in tab %d.", ref, known.tab.number, *c.tab)
 	}
 	c.tab = &known.tab.number
+	c.entry.Target = strings.TrimSpace(fmt.Sprintf("e%d %s", ref, page.WithoutMarks(known.name)))
 	return &protocol.Target{Document: known.document, Node: known.id, Name: known.name}, nil
 }
 

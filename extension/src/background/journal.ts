@@ -2,7 +2,7 @@
 
 import type { AuditEntry } from "../protocol.gen";
 import type { Activity } from "../shared/ui";
-import { linked, query } from "./link";
+import { daemonMet, query } from "./link";
 import { Queue, stateChanged } from "./signal";
 import { load, save } from "./store";
 
@@ -39,4 +39,4 @@ export function record(decision: Decision): void {
   void send([decision]);
 }
 
-linked.add(() => void send([]));
+daemonMet.listen(() => void send([]));

@@ -5,7 +5,7 @@ import { Failure, messageOf } from "../shared/failure";
 import { randomId, toHex } from "../shared/text";
 import type { UiState } from "../shared/ui";
 import { install } from "./install";
-import { delay, stateChanged } from "./signal";
+import { delay, Signal, stateChanged } from "./signal";
 
 const RETRY_MS = 400;
 const RETRY_AFTER_REFUSAL_MS = 1500;
@@ -22,7 +22,8 @@ let socket: WebSocket | undefined;
 let problem: string | undefined;
 let lastQuery = 0;
 const queries = new Map<number, PromiseWithResolvers<unknown>>();
-export const linked = new Set<() => void>();
+/** Fires when a daemon has taken the link or refused it. */
+export const daemonMet = new Signal();
 
 export function linkState(): UiState["link"] {
   const { browser = "", port = 0 } = install() ?? {};
@@ -48,11 +49,11 @@ function exchange(candidate: WebSocket, greeting: Omit<Greeting, "version">): Pr
   });
 }
 
-/** Opens a socket to a daemon that has proved that it knows the secret. Its last greeting comes with it. */
+/** Opens a socket to a daemon that has proved that it knows the secret. Its last greeting and both nonces come with it. */
 export async function shakeHands(
   { port, browser, secret }: Install,
   ownProblem?: string,
-): Promise<[WebSocket, Greeting]> {
+): Promise<[WebSocket, Greeting, string]> {
   const candidate = new WebSocket(`ws://127.0.0.1:${port}/extension`);
   const timer = setTimeout(() => candidate.close(), HANDSHAKE_MS);
   try {
@@ -69,6 +70,7 @@ export async function shakeHands(
     return [
       candidate,
       await exchange(candidate, { proof: await proof(secret, "extension", port, nonces), problem: ownProblem }),
+      nonces,
     ];
   } catch (error) {
     candidate.close();
@@ -85,7 +87,7 @@ function serve(open: WebSocket, receiver: Receiver): Promise<void> {
   open.onmessage = ({ data }) =>
     receiver.message(data, (message) => open.readyState === open.OPEN && open.send(JSON.stringify(message)));
   stateChanged.fire();
-  for (const listener of linked) listener();
+  daemonMet.fire();
   return new Promise((resolve) => {
     open.onclose = () => {
       socket = undefined;
@@ -122,6 +124,7 @@ export async function stayConnected(receiver: Receiver): Promise<never> {
       } catch (error) {
         problem = messageOf(error);
         pause = RETRY_AFTER_REFUSAL_MS;
+        daemonMet.fire();
         stateChanged.fire();
       }
     }

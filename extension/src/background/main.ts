@@ -18,9 +18,11 @@ import { cleanUp, prepare } from "./tabs/lifecycle";
 import { allTabs, loadAgents } from "./tabs/registry";
 import { drawAttention } from "./ui/attention";
 import { acceptPage } from "./ui/server";
+import { followUpgrades } from "./upgrade";
+import { loadVault } from "./vault/vault";
 
 async function load(): Promise<void> {
-  await Promise.all([loadInstall().then(loadPolicy), loadPause(), loadRemembered()]);
+  await Promise.all([loadInstall().then(loadPolicy), loadPause(), loadRemembered(), loadVault()]);
   keepEnforcing();
   await loadAgents();
   for (const tab of allTabs()) void prepare(tab);
@@ -33,6 +35,7 @@ platform.start(host);
 watchTabs();
 watchDownloads();
 drawAttention();
+followUpgrades();
 chrome.runtime.onConnect.addListener((port) => {
   if (port.name === UI_PORT) acceptPage(port, ready);
   else if (port.name.startsWith(FRAME_PORT)) acceptFrame(port);

@@ -26,12 +26,32 @@ export async function load<T>(key: string): Promise<T | undefined> {
   return done((await open()).transaction(STORE).objectStore(STORE).get(key));
 }
 
-/** Resolves once the value is on disk. It is stored whole or not at all. */
-export async function save(key: string, value: unknown): Promise<void> {
+/** The values of all keys that start with the prefix, in the order of their keys. */
+export async function loadAll<T>(prefix: string): Promise<T[]> {
+  return done(
+    (await open())
+      .transaction(STORE)
+      .objectStore(STORE)
+      .getAll(IDBKeyRange.bound(prefix, `${prefix}\uffff`)),
+  );
+}
+
+/** Resolves once the change is on disk. It is made whole or not at all. */
+async function change(make: (store: IDBObjectStore) => void): Promise<void> {
   const transaction = (await open()).transaction(STORE, "readwrite", { durability: "strict" });
-  transaction.objectStore(STORE).put(value, key);
+  make(transaction.objectStore(STORE));
   await new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
     transaction.onabort = () => reject(transaction.error);
+  });
+}
+
+export function save(key: string, value: unknown): Promise<void> {
+  return change((store) => store.put(value, key));
+}
+
+export function remove(keys: string[]): Promise<void> {
+  return change((store) => {
+    for (const key of keys) store.delete(key);
   });
 }

@@ -10,6 +10,7 @@ import {
   isChecked,
   paste,
   requireNoSecret,
+  secretOf,
   selectedText,
   setValue,
   sliderValue,
@@ -29,8 +30,10 @@ import { awaitChild, childFrameId, frameElementOf, introduce, placeOf, revealInC
 import { ask, askFor } from "./hooks";
 import { knownSecrets } from "./identity";
 import { elementOf, registerPlain } from "./nodes";
+import { markup } from "./read/markup";
 import { masks } from "./read/masks";
-import { outline } from "./read/page";
+import { outline, pageTitle } from "./read/page";
+import { report } from "./read/reports";
 import { match, showInContext, verified } from "./read/target";
 import { Sight } from "./sight/sight";
 
@@ -49,6 +52,18 @@ export const calls: Implementation = {
   awaitChild,
 
   outline,
+  markup,
+  report,
+  title: pageTitle,
+  readStorage: (area) => Object.entries(window[`${area}Storage`]),
+  writeStorage(area, items) {
+    const storage = window[`${area}Storage`];
+    for (const [name, value] of items) {
+      if (value === null) storage.removeItem(name);
+      else storage.setItem(name, value);
+    }
+  },
+  secretOf,
   awaitChange,
   match,
   show: ({ node }) => showInContext(new Sight(), elementOf(node)),

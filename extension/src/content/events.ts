@@ -5,9 +5,12 @@ import { DIALOG_URL, type FrameEvent } from "../shared/frame-calls";
 import { shorten, withoutUnseen } from "../shared/text";
 import { holdChooser } from "./act/files";
 import { isDriving } from "./act/settle";
+import { isTextInput } from "./dom";
 import { ask, onTell } from "./hooks";
+import { takeNewSecrets } from "./identity";
 import { noteListeners } from "./read/role";
-import { revealWatcher } from "./sight/secret-fields";
+import { revealWatcher, secretKindOfField } from "./sight/secret-fields";
+import { Sight } from "./sight/sight";
 
 const LONGEST_MESSAGE = 2000;
 const LEVELS = ["error", "warning", "info", "debug"] as const;
@@ -39,6 +42,20 @@ export function listen(send: (event: FrameEvent) => void, signal: AbortSignal): 
     },
     options,
   );
+  // A password that the user types must be known before the page sends it, or shows it on its next page.
+  for (const type of ["change", "submit"]) {
+    window.addEventListener(
+      type,
+      (event) => {
+        const [target] = event.composedPath();
+        const fields = target instanceof HTMLFormElement ? [...target.elements] : [target];
+        for (const field of fields.filter(isTextInput)) secretKindOfField(new Sight().of(field));
+        const values = takeNewSecrets();
+        if (values) send({ event: "secrets", values });
+      },
+      options,
+    );
+  }
   const stops = [
     onTell("popupBlocked", () => send({ event: "popupBlocked" })),
     onTell("download", () => send({ event: "download" })),

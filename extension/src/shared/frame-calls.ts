@@ -1,6 +1,6 @@
 // What the background asks of the content script in one document, over that document's port.
 
-import type { Block, Box, Dialog, Page, Point, Step, Target } from "../protocol.gen";
+import type { Block, Box, Dialog, Page, Point, ReportArgs, Step, StorageArgs, Target } from "../protocol.gen";
 import type { ConsoleLevel } from "./hook-messages";
 import type { Chord, Modifiers } from "./keys";
 
@@ -22,6 +22,13 @@ export interface OutlineOptions {
 export interface Outline extends Omit<Page, "tab" | "document"> {
   /** Which blocks stand for child frames. A frame's id is known once it has introduced itself. */
   frames: Array<{ index: number; frameId?: number }>;
+}
+
+export interface FrameMarkup {
+  /** Text, and between the pieces the id of each child frame whose markup belongs there. */
+  pieces: Array<string | { frameId?: number }>;
+  invisible: number;
+  truncated: boolean;
 }
 
 /** What an action would really do, read from the page. The gate judges it. */
@@ -101,6 +108,14 @@ export interface FrameCalls {
   awaitChild(nonce: string, frameId: number): void;
 
   outline(options: OutlineOptions): Outline;
+  markup(root: Handle | undefined): FrameMarkup;
+  report(args: Omit<ReportArgs, "target">, handle: Handle | undefined): Block[];
+  title(): string;
+  readStorage(area: StorageArgs["area"]): Array<[name: string, value: string]>;
+  /** A null value removes the item. */
+  writeStorage(area: StorageArgs["area"], items: Array<[name: string, value: string | null]>): void;
+  /** For the vault alone. */
+  secretOf(handle: Handle): string;
   awaitChange(): void;
   /** One block for each element that matches. */
   match(target: Target, limit: number): { count: number; blocks: Block[] };
@@ -171,6 +186,7 @@ export interface FrameRequest {
 
 export type FrameEvent =
   | { event: "here" | "userInput" | "popupBlocked" | "fileChooser" | "download" }
+  | { event: "secrets"; values: string[] }
   | { event: "dialog"; dialog: Dialog }
   | { event: "console"; level: ConsoleLevel; text: string };
 

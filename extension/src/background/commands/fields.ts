@@ -13,6 +13,7 @@ import { Input } from "./input";
 import { locate, patiently } from "./locate";
 import { aimingAt, clickOn } from "./pointer";
 import type { Watch } from "./settle";
+import { withVaultValues } from "./vault";
 import { vetted } from "./vet";
 import type { Visit } from "./visit";
 
@@ -91,6 +92,8 @@ class Filler {
     const hadText = await patiently(input.visit, () => input.remote.call("focusField", field.node, secrets));
     if (field.kind === "editor") await input.key(parseChord("ControlOrMeta+a"));
     if (hadText && (!text || field.kind === "editor" || how === "keys")) await input.key(parseChord("Backspace"));
+    // The content script's own input cannot end up in another document, whatever happens to the focus.
+    if (secrets.length > 0) return input.remote.call("insertText", text);
     if (how === "keys") return this.keyByKey(text);
     if (!text || (field.kind === "editor" && (await input.remote.call("paste", text)))) return;
     // Many autocompletes listen for a key, not for input.
@@ -99,11 +102,11 @@ class Filler {
     if (last) await input.key(parseChord(last));
   }
 
-  async type(step: Step, secrets: string[] = []): Promise<void> {
-    const text = step.text ?? "";
+  async type(step: Step): Promise<void> {
+    const { text, secrets } = await withVaultValues(this.input, this.handle, step.text ?? "");
     if (text.length > LONGEST_TEXT)
       throw new Failure("too_large", `up to ${LONGEST_TEXT} characters can be typed at once.`);
-    await this.vet("Type into", text);
+    if (secrets.length === 0) await this.vet("Type into", text);
     const byKeys = step.slowly || (this.field.takesOneCharacter && text.length > 1);
     await this.replaceText(text, byKeys ? "keys" : step.do === "type" ? "last key" : "at once", secrets).catch(
       unlessNavigated,

@@ -109,3 +109,14 @@ export function resize(call: Call, size: Commands["resize"]["args"]): Promise<Ou
     }),
   );
 }
+
+export function emulateMedia(call: Call, media: Commands["emulateMedia"]["args"]): Promise<Outcome> {
+  return visiting(call, requireTab(call), (visit) =>
+    watching(visit, async (watch) => {
+      watch.include(await visit.top());
+      watch.scrolled = true;
+      await visit.wait(platform.emulateMedia(visit.tab.id, media));
+      visit.tab.note("The page now sees that media.");
+    }),
+  );
+}

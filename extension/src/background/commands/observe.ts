@@ -76,6 +76,9 @@ async function withFrames(visit: Visit, remote: Remote, options: OutlineOptions,
 
 async function toPage(visit: Visit, remote: Remote, options: OutlineOptions): Promise<Page> {
   const { frames: _, ...outline } = await withFrames(visit, remote, options);
+  visit.tab.showsHandoff = outline.handoff !== undefined;
+  // A run's planner gets nothing of a page that is the user's to pass.
+  if (outline.handoff && visit.call.agent.run) Object.assign(outline, { url: remote.site, title: "", blocks: [] });
   if (remote.frame.id !== 0) for (const block of outline.blocks) block.document ??= remote.frame.document;
   return { ...outline, tab: visit.tab.number, document: visit.tab.frames.get(0)?.document ?? "" };
 }

@@ -129,7 +129,7 @@ export async function pictureOf(visit: Visit, frame: Frame, box: Box): Promise<s
 
 export function screenshot(
   call: Call,
-  { target, fullPage, format, devicePixels }: Commands["screenshot"]["args"],
+  { target, fullPage, format, devicePixels, sheet }: Commands["screenshot"]["args"],
 ): Promise<Image> {
   return reading(call, async (visit) => {
     const top = await visit.top();
@@ -149,7 +149,9 @@ export function screenshot(
         ));
       const viewport = await top.call("viewport");
       const page = { x: -viewport.x, y: -viewport.y, width: viewport.pageWidth, height: viewport.pageHeight };
-      const region = overlap(box ?? (fullPage ? page : { ...viewport, x: 0, y: 0 }), page);
+      const sheetHeight = Math.round(page.width * Math.SQRT2);
+      const whole = sheet === undefined ? page : { ...page, y: page.y + sheet * sheetHeight, height: sheetHeight };
+      const region = overlap(box ?? (fullPage ? whole : { ...viewport, x: 0, y: 0 }), page);
       if (!region) throw new Failure("not_visible", "that element has no size, so there is nothing to picture.");
       if (Math.max(region.width, region.height) > TALLEST_PAGE)
         notes.push(`The picture shows the first ${TALLEST_PAGE} CSS pixels only.`);
@@ -161,7 +163,7 @@ export function screenshot(
       const shot = shotOf(viewport, bounded, format, devicePixels ? viewport.pixelRatio : 1);
       const data = await capture(visit, shot);
       visit.tab.pictureScale = target || fullPage ? visit.tab.pictureScale : shot.scale;
-      return { data, scale: shot.scale, notes };
+      return { data, scale: shot.scale, notes, sheets: Math.ceil(page.height / sheetHeight) };
     } finally {
       if (origin) top.frame.send("scrollTo", origin).catch(ignore);
     }

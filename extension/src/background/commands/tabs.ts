@@ -17,9 +17,12 @@ import { begin, requireTab, visiting } from "./visit";
 const LONGEST_REASON = 600;
 
 export async function listTabs({ agent }: Call): Promise<Tabs> {
-  const tabs = tabsOf(agent).map(async ({ id, number, lent, handedOver }) => {
-    const { url = "", title = "" } = (await chrome.tabs.get(id).catch(ignore)) ?? {};
-    const own = { number, lent, current: number === agent.currentTab };
+  const open = await chrome.tabs.query({});
+  const windows: number[] = [];
+  const tabs = tabsOf(agent).map(({ id, number, lent, handedOver }) => {
+    const { url = "", title = "", windowId = -1 } = open.find((tab) => tab.id === id) ?? {};
+    if (!windows.includes(windowId)) windows.push(windowId);
+    const own = { number, lent, current: number === agent.currentTab, window: windows.indexOf(windowId) };
     if (handedOver) return { ...own, url: "(with the user)", title: "" };
     // Without a title, a browser shows the address in its place.
     const shownTitle =
@@ -27,12 +30,12 @@ export async function listTabs({ agent }: Call): Promise<Tabs> {
     if (mayRead(agent, url)) return { ...own, url: shorten(scrubUrl(url), 500), title: shownTitle };
     return { ...own, url: /^https?:/.test(url) ? siteOf(new URL(url)) : "(no page)", title: "" };
   });
-  return { tabs: await Promise.all(tabs) };
+  return { tabs };
 }
 
-export async function openTab(call: Call, { url }: Commands["openTab"]["args"]): Promise<Outcome> {
+export async function openTab(call: Call, { url, inWindow }: Commands["openTab"]["args"]): Promise<Outcome> {
   const address = url && url.trim() !== "about:blank" ? await allowedAddress(call, url) : undefined;
-  const tab = await open(call.agent);
+  const tab = await open(call.agent, inWindow);
   tab.note(`This is tab ${tab.number}.`);
   return address ? go(call, tab, { url: address }) : { notes: tab.takeNotes() };
 }

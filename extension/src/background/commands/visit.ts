@@ -17,7 +17,15 @@ import { tabsOf } from "../tabs/registry";
 const ANSWER_MS = 5000;
 /** Reading a very large page takes longer than that. */
 const READING_MS = 20_000;
-const LONG_CALLS = new Set<keyof FrameCalls>(["outline", "masks", "match", "prepareScript"]);
+const LONG_CALLS = new Set<keyof FrameCalls>([
+  "outline",
+  "masks",
+  "match",
+  "prepareScript",
+  "surveySecrets",
+  "markup",
+  "report",
+]);
 const USER_QUIET_MS = 1500;
 
 /** Unwinds a command when its page opens a dialog, which blocks everything in that page. */

@@ -71,7 +71,11 @@ export class Call {
     }
   }
 
-  ask(draft: Omit<Draft, "agent">, channel?: Channel, onAsked?: (pending: Pending) => void): Promise<Answer> {
+  ask(
+    draft: Omit<Draft, "agent">,
+    channel: Channel = "browser",
+    onAsked?: (pending: Pending) => void,
+  ): Promise<Answer> {
     const pending = ask({ ...draft, agent: this.agent.name }, this.agent.key, this.signal, channel);
     onAsked?.(pending);
     return this.hold(reasonFor(pending), pending.answer, pending);

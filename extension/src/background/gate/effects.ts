@@ -23,6 +23,24 @@ const EFFECTS: Record<keyof Commands, Effect> = {
   status: LINK,
   complain: LINK,
   respond: LINK,
+  addCheckpoint: LINK,
+  listCheckpoints: LINK,
+  readMarkup: { kind: "read", label: "Read the page" },
+  report: { kind: "read", label: "Inspected the page" },
+  readConsole: { kind: "read", label: "Read the console" },
+  listRequests: { kind: "read", label: "Listed requests" },
+  readRequest: { kind: "read", label: "Read a request" },
+  emulateMedia: { kind: "read", label: "Emulated media" },
+  cookies: { kind: "change", label: "Used cookies", needs: "data" },
+  storage: { kind: "change", label: "Used stored data", needs: "data" },
+  clipboard: { kind: "change", label: "Used the clipboard", needs: "data" },
+  logins: { kind: "change", label: "Used a saved sign-in", needs: "data" },
+  history: { kind: "read", label: "Searched your history", needs: "history" },
+  bookmarks: { kind: "read", label: "Searched your bookmarks", needs: "history" },
+  listSecrets: { kind: "read", label: "Listed vault labels" },
+  captureSecret: { kind: "read", label: "Captured a secret" },
+  releaseSecrets: { kind: "read", label: "Asked for a secret for a program" },
+  beginRun: { kind: "read", label: "Asked to start a run" },
   listTabs: { kind: "read", label: "Listed its tabs" },
   selectTab: { kind: "read", label: "Switched tabs" },
   closeTabs: { kind: "read", label: "Closed tabs" },
@@ -50,7 +68,9 @@ export function onlyLooks(step: Step): boolean {
 }
 
 export function effectOf(command: keyof Commands, args: unknown): Effect {
-  if (command !== "act") return EFFECTS[command];
+  const { action = "" } = args as { action?: string };
+  if (command !== "act")
+    return ["list", "get", "read"].includes(action) ? { ...EFFECTS[command], kind: "read" } : EFFECTS[command];
   const { steps } = args as Commands["act"]["args"];
   return { kind: steps.every(onlyLooks) ? "read" : "change", label: STEP_LABELS[steps[0]?.do ?? "click"] };
 }

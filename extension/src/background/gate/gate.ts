@@ -9,21 +9,25 @@ import {
   type Request,
 } from "../../protocol.gen";
 import { asFailure, Failure } from "../../shared/failure";
+import { addCheckpoint, listCheckpoints } from "../checkpoints";
 import { handlers } from "../commands/handlers";
+import { status } from "../commands/status";
 import { addActivity } from "../journal";
 import { type Receiver, settleQuery } from "../link";
 import { delay } from "../signal";
-import { agentFor, allTabs, dismiss } from "../tabs/registry";
+import { agentFor, dismiss } from "../tabs/registry";
 import { Call } from "./call";
 import { type Effect, effectOf } from "./effects";
 import { filtered, learnCookies } from "./last-filter";
 import { pauseChanged, paused, pausedFailure, setPaused } from "./pause";
 import { policy, policyProblem } from "./policy";
-import { answerByToken, questionsForUser, withdrawAll } from "./questions";
+import { answerByToken, withdrawAll } from "./questions";
+import { admitToRun } from "./runs";
 import { validate } from "./validate";
 
 type Send = (message: Reply) => void;
-export type LinkCommand = "cancel" | "leave" | "pause" | "answer" | "status" | "complain" | "respond";
+export type LinkCommand =
+  "cancel" | "leave" | "pause" | "answer" | "status" | "complain" | "respond" | "addCheckpoint" | "listCheckpoints";
 
 const running = new Set<Call>();
 
@@ -41,7 +45,9 @@ const linkHandlers: { [Name in LinkCommand]: (args: Commands[Name]["args"], requ
   },
   pause: () => setPaused(true, "daemon"),
   answer: ({ token, approved }, { agent }) => answerByToken(agent.key, token, approved),
-  status: (): Commands["status"]["result"] => ({ paused, tabs: allTabs().length, waiting: questionsForUser().length }),
+  status,
+  addCheckpoint,
+  listCheckpoints,
   complain: ({ message }) => console.warn(message),
   respond: settleQuery,
 };
@@ -91,6 +97,7 @@ async function perform(call: Call, command: keyof Commands, args: unknown): Prom
   running.add(call);
   try {
     await admit(call, effect);
+    if (call.agent.run) await admitToRun(call, call.agent.run, command, args);
     outcome = { result: await call.wait(handler(call, args)) };
   } catch (error) {
     const { code, message, blocks } = asFailure(error);

@@ -5,8 +5,8 @@ import { ignore } from "../../shared/failure";
 
 const LEAST_COOKIE_LENGTH = 16;
 const MOST_PER_SITE = 200;
-/** Fields that hold our own words or bytes, and no text of a page. */
-const STRUCTURAL = new Set(["role", "kind", "document", "states", "code", "data", "handoff"]);
+/** Fields that hold our own words or bytes, and no text of a page, and values that the user let go. */
+const STRUCTURAL = new Set(["role", "kind", "document", "states", "code", "data", "handoff", "level", "revealed"]);
 
 const known = new KnownSecrets();
 const bySite = new Map<string, Set<string>>();

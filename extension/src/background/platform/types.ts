@@ -1,6 +1,6 @@
 // All that differs between browser families in the background. Nothing outside this folder asks which one it is in.
 
-import type { Box, NavigateArgs, Point } from "../../protocol.gen";
+import type { Box, MediaArgs, NavigateArgs, Point } from "../../protocol.gen";
 import type { Press, Viewport } from "../../shared/frame-calls";
 import type { Chord } from "../../shared/keys";
 import type { SiteRule } from "../gate/sites";
@@ -88,6 +88,11 @@ export interface Platform {
   trustedInput(tabId: number): TrustedInput | undefined;
   go(tabId: number, where: NavigateArgs): Promise<void>;
   resize(tabId: number, size: Size, measure: () => Promise<Size>): Promise<void>;
+  emulateMedia(tabId: number, media: MediaArgs): Promise<void>;
+  readClipboard(): Promise<string>;
+  writeClipboard(text: string): Promise<void>;
+  /** Whether the browser erases the extension's data when it quits. */
+  isTemporary(): Promise<boolean>;
   /** Returns base64. */
   capture(tabId: number, shot: Shot): Promise<string>;
   /** Whether `capture` yields the very size and format that were asked for. */

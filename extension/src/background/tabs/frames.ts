@@ -3,6 +3,7 @@
 import { ignore } from "../../shared/failure";
 import { FRAME_PORT, type FrameEvent } from "../../shared/frame-calls";
 import { randomId } from "../../shared/text";
+import { learnSecrets } from "../gate/last-filter";
 import { paused } from "../gate/pause";
 import { delay } from "../signal";
 import { Frame } from "./frame";
@@ -89,6 +90,9 @@ function onEvent(tab: HeldTab, frame: Frame, event: FrameEvent): void {
       tab.chooserFrame = frame.id;
       tab.note("The page asks for files. Give them with browser_file_upload.");
       break;
+    case "secrets":
+      learnSecrets(frame.url.origin, event.values);
+      return;
     case "download":
       tab.expectsDownload = true;
       break;

@@ -58,6 +58,8 @@ export class HeldTab {
   /** Why no command can use the tab any more. */
   gone?: Failure;
   handedOver = false;
+  /** The last reading found a sign-in, a second factor or a challenge. */
+  showsHandoff = false;
   expectsDownload = false;
   /** The frame whose file picker an action would have opened. */
   chooserFrame?: number;

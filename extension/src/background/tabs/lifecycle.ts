@@ -42,17 +42,20 @@ export function adopt(agent: Agent, browserTab: Pick<chrome.tabs.Tab, "id">): He
   return tab;
 }
 
-export async function openTab(agent: Agent): Promise<HeldTab> {
+export async function openTab(agent: Agent, inWindow = false): Promise<HeldTab> {
   if (tabsOf(agent).length >= MOST_TABS)
     throw new Failure("busy", `an agent may have up to ${MOST_TABS} tabs. Close some.`);
   const windows = (await chrome.windows.getAll({ windowTypes: ["normal"] })).filter(({ incognito }) => !incognito);
-  const windowId = (windows.find(({ focused }) => focused) ?? windows[0])?.id;
+  const front = windows.find(({ focused }) => focused);
+  const windowId = inWindow ? undefined : (front ?? windows[0])?.id;
   const url = "about:blank";
   const created =
     windowId === undefined
       ? (await chrome.windows.create({ url, focused: false }))?.tabs?.[0]
       : await chrome.tabs.create({ url, windowId, active: false });
   if (!created) throw new Failure("failed", "the browser opened no tab.");
+  // Firefox raises a new window whatever it is told.
+  if (inWindow && front?.id !== undefined) await chrome.windows.update(front.id, { focused: true });
   const tab = adopt(agent, created);
   chrome.tabs.update(tab.id, { autoDiscardable: false }).catch(ignore);
   makeCurrent(tab);

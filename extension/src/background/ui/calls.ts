@@ -1,5 +1,6 @@
 // What the user can do from the extension's pages.
 
+import { ignore } from "../../shared/failure";
 import type { UiCalls } from "../../shared/ui";
 import { setFraming, setFramingTestTab } from "../gate/framing";
 import { setPaused } from "../gate/pause";
@@ -9,14 +10,18 @@ import { answerFromUser } from "../gate/questions";
 import { forget } from "../gate/remembered";
 import { record } from "../journal";
 import { linkState, query } from "../link";
+import { pair, unpair } from "../pairing";
 import type { Agent } from "../tabs/agent";
 import { enforce } from "../tabs/enforcement";
 import { lend, release } from "../tabs/lifecycle";
 import { allAgents, heldTab, saveAgents } from "../tabs/registry";
+import { backUp, restore } from "../vault/backup";
+import { connectProvider } from "../vault/oauth";
+import * as vault from "../vault/vault";
 import { showQuestions } from "./attention";
 
 type Implementation = {
-  [Name in keyof UiCalls]?: (
+  [Name in keyof UiCalls]: (
     ...args: Parameters<UiCalls[Name]>
   ) => ReturnType<UiCalls[Name]> | Promise<ReturnType<UiCalls[Name]>>;
 };
@@ -25,6 +30,12 @@ function agentWith(id: string): Agent {
   const agent = allAgents().find((other) => other.id === id);
   if (!agent) throw new Error("That agent has left.");
   return agent;
+}
+
+async function logged<T>(what: string, label: string, use: Promise<T>): Promise<T> {
+  const result = await use;
+  record({ kind: "access", agent: "user", tool: "vault", detail: `${what} ${label}`, outcome: "ok" });
+  return result;
 }
 
 export function callsFor(pageTab: number | undefined): Implementation {
@@ -62,5 +73,21 @@ export function callsFor(pageTab: number | undefined): Implementation {
       return `http://127.0.0.1:${port}/framing-test`;
     },
     searchAudit: (filter) => query("searchAudit", filter),
+    pair,
+    unpair,
+    createVault: vault.create,
+    unlockVault: vault.unlock,
+    lockVault: vault.lock,
+    changePassphrase: vault.changePassphrase,
+    addSecret: (entry, value) => logged("added", entry.label, vault.add(entry, { value }, "refuse").then(ignore)),
+    revealSecret: async (label) => (await logged("revealed", label, vault.read(label))).value,
+    renameSecret: (label, newLabel) => logged("renamed", label, vault.rename(label, newLabel)),
+    deleteSecret: (label) => logged("deleted", label, vault.remove(label)),
+    backUpVault: () => logged("backed up", "the vault", backUp()),
+    restoreVault: (fileText, passphrase) => logged("restored", "a backup", restore(fileText, passphrase)),
+    connectProvider: (provider) => logged("connected", provider.label, connectProvider(provider)),
+    listRuns: () => query("listRuns", {}),
+    startRun: (request) => query("startRun", request),
+    controlRun: (control) => query("controlRun", control),
   };
 }

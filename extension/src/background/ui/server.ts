@@ -2,6 +2,7 @@
 
 import { messageOf } from "../../shared/failure";
 import type { UiMessage, UiRequest } from "../../shared/ui";
+import { framingTestTab, setFramingTestTab } from "../gate/framing";
 import { stateChanged } from "../signal";
 import { callsFor } from "./calls";
 import { currentState } from "./state";
@@ -29,7 +30,10 @@ export function acceptPage(port: chrome.runtime.Port, ready: Promise<unknown>): 
   if (id !== chrome.runtime.id || !url?.startsWith(chrome.runtime.getURL("")) || frameId) return port.disconnect();
   const calls = callsFor(tab?.id);
   ports.add(port);
-  port.onDisconnect.addListener(() => ports.delete(port));
+  port.onDisconnect.addListener(() => {
+    ports.delete(port);
+    if (framingTestTab === tab?.id) setFramingTestTab(undefined);
+  });
   port.onMessage.addListener(async (request: UiRequest) => {
     await ready;
     const run = async (): Promise<unknown> => (calls[request.call] as (...args: unknown[]) => unknown)(...request.args);

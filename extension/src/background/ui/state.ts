@@ -1,4 +1,5 @@
 import type { AgentSummary, UiState } from "../../shared/ui";
+import { hasHistoryAccess } from "../commands/history";
 import { framingUntil } from "../gate/framing";
 import { paused } from "../gate/pause";
 import { policy } from "../gate/policy";
@@ -9,6 +10,8 @@ import { activity } from "../journal";
 import { linkState } from "../link";
 import type { Agent } from "../tabs/agent";
 import { allAgents, tabsOf } from "../tabs/registry";
+import { redirectAddress } from "../vault/oauth";
+import { vaultSummary } from "../vault/vault";
 
 function summarize(agent: Agent, open: chrome.tabs.Tab[]): AgentSummary {
   return {
@@ -26,7 +29,7 @@ export async function currentState(): Promise<UiState> {
   const [open, fileAccess, historyAccess] = await Promise.all([
     chrome.tabs.query({}),
     chrome.extension.isAllowedFileSchemeAccess(),
-    chrome.permissions.contains({ permissions: ["history", "bookmarks"] }),
+    hasHistoryAccess(),
   ]);
   return {
     link: linkState(),
@@ -40,7 +43,7 @@ export async function currentState(): Promise<UiState> {
     activity,
     remembered: allRemembered().map(({ id, site, what, agent }) => ({ id, site, what, agent })),
     questions: questionsForUser(),
-    vault: { state: "none", entries: [], backedUp: true },
-    oauthRedirect: "",
+    vault: vaultSummary(),
+    oauthRedirect: redirectAddress(),
   };
 }

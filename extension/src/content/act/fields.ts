@@ -6,7 +6,7 @@ import type { Field, Handle } from "../../shared/frame-calls";
 import { ancestry, focusedElement, isEditable, isTextInput, isWithin, queryAll } from "../dom";
 import { fire, moveFocus } from "../emulate/focus";
 import { noteSecret } from "../identity";
-import { elementOf, registerPlain } from "../nodes";
+import { elementOf, entryOf, registerPlain } from "../nodes";
 import { pasteEvent } from "../platform";
 import { editorLines, Outliner, partOf } from "../read/outline";
 import { isEditorRoot, roleOf, shellOf } from "../read/role";
@@ -220,4 +220,17 @@ export function requireNoSecret(node: number): void {
   if (isSecret)
     throw new Failure("secret_refused", "that element holds a secret, which an agent may not copy or drag.");
   if (!getSelection()?.isCollapsed) selectedText();
+}
+
+export function secretOf(handle: Handle): string {
+  const sight = new Sight();
+  const element = verified(sight, handle);
+  const secret =
+    entryOf(handle.node).secret ??
+    (isEditable(element) && secretKindOfField(sight.of(element)) ? rawValueOf(element) : "");
+  if (secret) return secret;
+  throw new Failure(
+    "wrong_target",
+    "there is no secret behind that ref. Use the ref that follows a [redacted] placeholder.",
+  );
 }

@@ -1,10 +1,14 @@
 // The content script's part in evaluate. The agent's code never runs here, where it could reach extension APIs:
 // it runs in the page's world, and gets its element and gives its result through events named by a nonce.
 
+import { findSecrets } from "../../secrets/detect";
+import { looksRandom } from "../../secrets/known";
+import { secretKindOfName } from "../../secrets/names";
 import { Failure } from "../../shared/failure";
 import type { Handle } from "../../shared/frame-calls";
 import { randomId } from "../../shared/text";
 import { ancestry, queryAll, scopeOf } from "../dom";
+import { noteSecret } from "../identity";
 import { attributesOf } from "../read/attributes";
 import { findAllSecrets } from "../read/masks";
 import { verified } from "../read/target";
@@ -15,9 +19,28 @@ type Outcome = { json?: string; error?: string };
 
 const results = new Map<string, PromiseWithResolvers<Outcome>>();
 
+function storedItems(): Array<[string, string]> {
+  try {
+    return [...Object.entries(localStorage), ...Object.entries(sessionStorage)].filter(
+      ([, value]) => value.length < 4000,
+    );
+  } catch {
+    // A sandboxed document has no storage.
+    return [];
+  }
+}
+
 /** Tells the last filter of every secret that a script could read here, shown or not. */
 export function surveySecrets(): void {
   findAllSecrets();
+  for (const [name, value] of storedItems()) {
+    if (
+      value.length >= 16 &&
+      (secretKindOfName(name) || findSecrets(value, () => name).length > 0) &&
+      looksRandom(value)
+    )
+      noteSecret(value);
+  }
   const sight = new Sight();
   for (const element of queryAll("input, textarea, meta")) {
     attributesOf(sight, element);

@@ -58,7 +58,7 @@ export function optionLabel(option: HTMLOptionElement): string {
 }
 
 /** `editorText` gives the visible, redacted text of an editable region. */
-export function valueOf(
+export function detailsOf(
   seen: Seen,
   name: string,
   editorText?: () => string,

@@ -7,7 +7,7 @@ import { childFrameId, placeOf } from "../frames";
 import { rawValueOf, secretKindOfField } from "../sight/secret-fields";
 import { redactString, shownText } from "../sight/secret-text";
 import { type SecretRange, type Seen, type SeenText, Sight } from "../sight/sight";
-import { optionLabel, valueOf } from "./control";
+import { detailsOf, optionLabel } from "./control";
 import { nameOf } from "./name";
 import { isEditorRoot } from "./role";
 
@@ -22,7 +22,7 @@ function drawsSecret(sight: Sight, seen: Seen): boolean {
   if (drawn && redactString(element, drawn).includes(SECRET_START)) return true;
   if (!isField || !rawValueOf(element)) return false;
   const name = nameOf(sight, seen);
-  const { value = "", states } = valueOf(seen, name);
+  const { value = "", states } = detailsOf(seen, name);
   // A value that was cut short may have a secret in its rest.
   return (
     states !== undefined ||

@@ -148,7 +148,8 @@ class Naming {
     if (!seen.rendered) return "";
     const style = getComputedStyle(seen.element, pseudo);
     const content = style.content;
-    if (content === "none" || content === "normal" || style.display === "none") return "";
+    if (content === "none" || content === "normal" || style.display === "none" || style.visibility !== "visible")
+      return "";
     const tokens: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|attr\([\w-]+\)|\//g) ?? [];
     const alternative = tokens.indexOf("/") + 1;
     const text = tokens

@@ -9,14 +9,14 @@ import { register } from "../nodes";
 import { shownText } from "../sight/secret-text";
 import type { Seen, SeenText, Sight } from "../sight/sight";
 import { concealmentOf, isBoxVisible, isInViewport, scrolls, stateOf } from "../sight/visibility";
-import { statesOf, valueOf } from "./control";
+import { detailsOf, statesOf } from "./control";
 import { type LineStyle, Lines } from "./lines";
 import { nameOf } from "./name";
 import { CONTROL_ROLES, clickEvidence, isEditorRoot, roleOf, shellOf } from "./role";
 import { rowOf } from "./row";
 
-const MOST_ELEMENTS = 120_000;
-const MOST_CHARACTERS = 12_000_000;
+export const MOST_ELEMENTS = 120_000;
+export const MOST_CHARACTERS = 12_000_000;
 /** With only a listener as evidence, anything longer is taken for a container. */
 const LONGEST_WEAK_CONTROL = 120;
 const ANNOUNCED_ROLES = new Set(["dialog", "alertdialog", "menu", "listbox", "radiogroup", "tree"]);
@@ -181,7 +181,7 @@ export class Outliner {
     if (!announce && !this.isFieldShown(seen)) return false;
     const name = nameOf(this.sight, seen);
     this.fields.push(seen);
-    this.emit(seen, role, name, valueOf(seen, name));
+    this.emit(seen, role, name, detailsOf(seen, name));
     return false;
   }
 
@@ -193,7 +193,7 @@ export class Outliner {
       seen,
       role,
       name,
-      valueOf(seen, name, () => editorText(this.sight, seen)),
+      detailsOf(seen, name, () => editorText(this.sight, seen)),
     );
     return false;
   }
@@ -201,7 +201,7 @@ export class Outliner {
   private drawn(seen: Seen, role: string): boolean {
     if (this.controlLevel > 0 || this.muted > 0 || !isBoxVisible(seen)) return true;
     const name = nameOf(this.sight, seen);
-    if (role !== "img") this.emit(seen, role, name, valueOf(seen, name));
+    if (role !== "img") this.emit(seen, role, name, detailsOf(seen, name));
     else if (name) this.lines.part({ role, text: name }, isInViewport(seen.rect));
     return true;
   }
@@ -218,6 +218,7 @@ export class Outliner {
   private enterControl(seen: Seen, role: string, announce: boolean, isWeak = false): Exit {
     const { lines: outer, cellStarts, muted } = this;
     const inner = new Lines();
+    const fields = this.fields.length;
     const isRow = roleOf(seen.element, seen.tag) === "row";
     // A listener alone may sit on the whole application, whose content must come out as if it had none.
     const hidesContent = isWeak ? 0 : 1;
@@ -239,11 +240,12 @@ export class Outliner {
       if (!announce && inner.blocks.length === 0 && !this.hasVisibleBox(seen)) return;
       const inView = inner.blocks.length > 0 ? inner.blocks.some((block) => block.inView) : undefined;
       if (isContainer) {
-        this.emit(seen, role, role === "clickable" ? "" : shorten(nameOf(this.sight, seen), 60), {}, inView);
+        const wrapsOneField = role === "clickable" && inner.controls === 1 && this.fields.length > fields;
+        if (announce || !wrapsOneField) this.emit(seen, role, shorten(nameOf(this.sight, seen), 60), {}, inView);
         return outer.append(inner);
       }
       const name = nameOf(this.sight, seen, role === "clickable") || (role === "combobox" ? "" : visibleText);
-      const details = /^(?:slider|spinbutton)$/.test(role) ? valueOf(seen, name) : {};
+      const details = /^(?:slider|spinbutton)$/.test(role) ? detailsOf(seen, name) : {};
       const other = squeeze(name).includes(squeeze(visibleText)) ? undefined : visibleText;
       this.emit(
         seen,
@@ -303,7 +305,7 @@ export function editorLines(editor: Element): Element[] {
   return lines.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
 }
 
-function editorText(sight: Sight, editor: Seen): string {
+export function editorText(sight: Sight, editor: Seen): string {
   let text = "";
   const endLine = (): void => {
     if (text && !text.endsWith("\n")) text += "\n";

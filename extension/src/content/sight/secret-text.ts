@@ -63,7 +63,8 @@ function spansOf(pieces: Piece[], text: string, surroundings: () => string): Spa
 }
 
 export function markFor(element: Element, kind: string, value: string): string {
-  noteSecret(value.trim());
+  // "password: something" in a manual must not take that word out of every page from now on.
+  if (!/^\p{Lu}?[\p{Ll} ]+$/u.test(value)) noteSecret(value.trim());
   return `${SECRET_START}${kind} ${DOCUMENT} ${registerSecret(element, value.trim())}${SECRET_END}`;
 }
 

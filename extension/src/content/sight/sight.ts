@@ -34,7 +34,10 @@ export class Seen {
     this.display = this.style.display;
     this.rendered = this.display !== "none" && this.display !== "" && (parent?.shows(element) ?? true);
     const isInline = this.display.startsWith("inline") || /^(?:contents|ruby|math)/.test(this.display);
-    this.isBlock = !isInline && !(INLINE_BY_NATURE.has(this.tag) && parent?.isRow);
+    // Such a wrapper makes one row of a grid's cells.
+    const isGridRow = this.display === "contents" && parent?.display === "grid" && element.childElementCount > 1;
+    if (isGridRow) this.cachedIsRow = true;
+    this.isBlock = (!isInline || isGridRow) && !(INLINE_BY_NATURE.has(this.tag) && parent?.isRow);
     this.runOwner = this.isBlock || !parent ? this : parent.runOwner;
   }
 
@@ -45,7 +48,9 @@ export class Seen {
 
   /** Its children stand side by side. */
   get isRow(): boolean {
-    this.cachedIsRow ??= this.display.endsWith("flex") && this.style.flexDirection.startsWith("row");
+    this.cachedIsRow ??= this.display.endsWith("grid")
+      ? this.style.gridTemplateColumns.split(" ").length >= this.element.childElementCount
+      : this.display.endsWith("flex") && this.style.flexDirection.startsWith("row");
     return this.cachedIsRow;
   }
 

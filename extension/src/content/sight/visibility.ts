@@ -3,7 +3,7 @@
 import { backdropOf, parseColor, standsOut } from "./color";
 import type { Concealment, Seen, SeenText, Sight } from "./sight";
 
-const LEAST_OPACITY = 0.06;
+export const LEAST_OPACITY = 0.06;
 /** No text is legible in fewer pixels. */
 const LEAST_TEXT_HEIGHT = 4;
 const MEDIA = "img, picture, video, canvas, svg";

@@ -5,6 +5,7 @@ import { ignore } from "../../../shared/failure";
 import { goByTabsApi, noHistory } from "../tabs-api";
 import type { Platform, PlatformHost } from "../types";
 import { capture, capturesExactly } from "./capture";
+import { useClipboard } from "./clipboard";
 import { attach, detach, isAttached, on, onSession, requireAttached, send, startDebugger } from "./debugger";
 import { inputOf } from "./input";
 import { recordRequests } from "./network";
@@ -72,6 +73,16 @@ export const platform: Platform = {
     requireAttached(tabId, "resizing");
     await send(tabId, "Emulation.setDeviceMetricsOverride", { ...size, deviceScaleFactor: 0, mobile: false });
   },
+  async emulateMedia(tabId, { media = "", features }) {
+    requireAttached(tabId, "emulating media");
+    await send(tabId, "Emulation.setEmulatedMedia", {
+      media,
+      features: Object.entries(features).map(([name, value]) => ({ name, value })),
+    });
+  },
+  readClipboard: () => useClipboard(undefined),
+  writeClipboard: async (text) => void (await useClipboard(text)),
+  isTemporary: async () => false,
   capture,
   capturesExactly,
   runScript,

@@ -15,6 +15,7 @@ interface Sent {
   requestId: string;
   documentURL: string;
   frameId?: string;
+  loaderId: string;
   type?: string;
   request: { url: string; method: string; headers: Record<string, string>; postData?: string };
   redirectResponse?: Response;
@@ -55,14 +56,15 @@ export function recordRequests(host: PlatformHost): void {
   ]);
   on<Sent>(
     "Network.requestWillBeSent",
-    (session, { requestId, request, documentURL, frameId, type = "Other", redirectResponse }) => {
+    (session, { requestId, request, documentURL, frameId, loaderId, type = "Other", redirectResponse }) => {
       if (redirectResponse) respond(requestId, redirectResponse);
       end(requestId);
       if (!/^https?:/.test(request.url)) return;
       const record: RequestRecord = {
         url: request.url,
         method: request.method,
-        type: type.toLowerCase(),
+        // A worker's own script has no loader, and its end is reported to the worker.
+        type: loaderId ? type.toLowerCase() : "worker",
         documentUrl: documentURL,
         isTopLevel: type === "Document" && isTopFrame(session.tabId, frameId),
         redirected: redirectResponse !== undefined,

@@ -56,6 +56,15 @@ export const platform: Platform = {
   trustedInput: () => undefined,
   go: goByTabsApi,
   resize,
+  async emulateMedia() {
+    throw new Failure(
+      "unsupported",
+      "Firefox can emulate media only for all tabs at once, the user's too. Use a Chromium browser for this.",
+    );
+  },
+  readClipboard: () => navigator.clipboard.readText(),
+  writeClipboard: (text) => navigator.clipboard.writeText(text),
+  isTemporary: async () => (await firefox.management.getSelf()).installType === "development",
   capture,
   capturesExactly: ({ format }) => format !== "webp",
   runScript: (_tabId, _frame, _source, addScript) => addScript(),

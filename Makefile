@@ -1,0 +1,28 @@
+export PATH := $(PATH):$(CURDIR)/.tools/gitea/bin:$(CURDIR)/.tools/golangci-lint/bin
+
+.PHONY: build demo test lint generate
+
+build:
+	go build -o bin/drawbridge ./cmd/drawbridge
+
+demo:
+	@scripts/install.sh demo
+	@$(MAKE) --no-print-directory build
+	bin/drawbridge demo
+
+# The browser tests build the binary themselves, where Go's test cache cannot see it change.
+test:
+	@scripts/install.sh test
+	npx tsx --test --test-reporter=dot $$(find extension/test -name '*.test.ts')
+	go test ./cmd/... ./internal/... ./extension/...
+	go test -count=1 -timeout 40m ./e2e/...
+
+lint:
+	@scripts/install.sh lint
+	go vet ./...
+	npx tsc
+	PATH="$(PATH)" golangci-lint run ./...
+	npx biome ci .
+
+generate:
+	go generate ./internal/...

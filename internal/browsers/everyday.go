@@ -1,0 +1,102 @@
+package browsers
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"drawbridge/extension"
+	"drawbridge/internal/home"
+	"drawbridge/internal/protocol"
+)
+
+// CodeLifetime is how long a pairing code can be used.
+const CodeLifetime = 5 * time.Minute
+
+const codeFile = "pairing-code"
+
+// AddonFile is the paired add-on of an everyday Firefox.
+func (s Store) AddonFile(name string) string { return s.path(name, "drawbridge.xpi") }
+
+// PrepareEveryday writes a paired extension for the browser that the user starts themselves.
+func (s Store) PrepareEveryday(family string) (Pairing, error) {
+	name := "my-" + family
+	if p, err := s.Get(name); err == nil && p.Build == home.Build() {
+		return p, nil
+	}
+	p, err := s.Put(Pairing{Name: name, Kind: Everyday, Family: family})
+	if err == nil {
+		err = s.writeEveryday(p)
+	}
+	if err != nil {
+		return p, err
+	}
+	p.Build = home.Build()
+	return s.Put(p)
+}
+
+func (s Store) writeEveryday(p Pairing) error {
+	if p.Family != "firefox" {
+		return extension.Write(s.ExtensionDir(p.Name), p.Family, s.install(p, ""))
+	}
+	files, err := extension.Files(p.Family)
+	if err != nil {
+		return err
+	}
+	files["install.json"], _ = json.Marshal(s.install(p, ""))
+	packed, err := extension.Zip(files)
+	if err != nil {
+		return err
+	}
+	return home.WritePrivate(s.AddonFile(p.Name), packed)
+}
+
+// UpdateEveryday makes the extensions that setup wrote follow this binary.
+func (s Store) UpdateEveryday() (err error) {
+	for _, p := range s.All() {
+		if p.Kind == Everyday && p.Build != "" {
+			_, failed := s.PrepareEveryday(p.Family)
+			err = errors.Join(err, failed)
+		}
+	}
+	return err
+}
+
+// NewCode makes the one code that can pair a browser now, as the user is to type it. Its 80 bits leave nothing to
+// gain from guessing at the proof that the daemon gives.
+func (s Store) NewCode() (string, error) {
+	code := rand.Text()[:16]
+	typed := fmt.Sprintf("%d-%s-%s-%s-%s", s.Home.Port, code[:4], code[4:8], code[8:12], code[12:])
+	return typed, home.WritePrivate(s.Home.Path(codeFile), []byte(code))
+}
+
+// PendingCode returns the code that has not been used yet.
+func (s Store) PendingCode() (string, error) {
+	info, statErr := os.Stat(s.Home.Path(codeFile))
+	code, err := os.ReadFile(s.Home.Path(codeFile))
+	if statErr != nil || err != nil || len(code) == 0 || time.Since(info.ModTime()) > CodeLifetime {
+		return "", errors.New("the code has been used or has expired")
+	}
+	return string(code), nil
+}
+
+// Redeem uses the code up and pairs a browser under a new name.
+func (s Store) Redeem(code, family, secret string) (Pairing, error) {
+	if pending, err := s.PendingCode(); err != nil || pending != code || os.Remove(s.Home.Path(codeFile)) != nil {
+		return Pairing{}, errors.New("the code has been used or has expired")
+	}
+	name := family + "-" + strings.ToLower(rand.Text()[:4])
+	return s.Put(Pairing{Name: name, Kind: Everyday, Family: family, Secret: secret})
+}
+
+// Revoke forgets a browser's secret. Its profile and its extension, with their data, stay.
+func (s Store) Revoke(name string) error {
+	if _, err := s.Get(name); errors.Is(err, os.ErrNotExist) {
+		return protocol.Fail("not_found", "no browser named %.64q is paired. drawbridge doctor lists those that are.", name)
+	}
+	return os.Remove(s.path(name, "pairing.json"))
+}

@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"drawbridge/internal/api"
+	"drawbridge/internal/client"
+	"drawbridge/internal/protocol"
+)
+
+func runCommand() *cobra.Command {
+	var call api.RunCall
+	var inputs []string
+	request := &call.Request
+	command := &cobra.Command{
+		Use: "run [GOAL]", Short: "Let a model or a recipe do one task under your supervision", Args: cobra.MaximumNArgs(1),
+		Example: "  drawbridge run --recipe gitea-token --url https://git.example.com\n" +
+			`  drawbridge run "Create a token that can read repositories" --url https://git.example.com --provider ollama --model qwen3`,
+		RunE: withClient(func(command *cobra.Command, c *client.Client, args []string) error {
+			request.Goal, request.Inputs = strings.Join(args, ""), map[string]string{}
+			for _, input := range inputs {
+				name, value, found := strings.Cut(input, "=")
+				if !found {
+					return usage(errors.New("--input takes NAME=VALUE"))
+				}
+				request.Inputs[strings.TrimSpace(name)] = value
+			}
+			if err := ensureBrowser(command, c, call.Browser); err != nil {
+				return err
+			}
+			return postAndWatch(command, c, call)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&request.URL, "url", "", "the start page")
+	flags.StringArrayVar(&request.Origins, "origin", nil, "another origin that the run may use")
+	flags.StringVar(&request.Recipe, "recipe", "", "a recipe; drawbridge runs lists them")
+	flags.StringArrayVar(&inputs, "input", nil, "an input of the recipe, as NAME=VALUE")
+	flags.StringVar(&request.Provider, "provider", "", "a preset: openai, anthropic, cloudflare, ollama or llama.cpp")
+	flags.StringVar(&request.ModelURL, "model-url", "", "the base of an OpenAI-compatible endpoint, ending in /v1")
+	flags.StringVar(&request.Model, "model", "", "the model's name")
+	flags.StringVar(&request.KeyLabel, "key-label", "", "the vault record with the model's key (default $"+api.ModelKeyVariable+")")
+	flags.StringVar(&call.Browser, "browser", "", "which connected browser to use")
+	return command
+}
+
+func postRun(ctx context.Context, c *client.Client, call api.RunCall) (run protocol.Run, err error) {
+	if err := c.EnsureDaemon(ctx); err != nil {
+		return run, err
+	}
+	call.ModelKey = strings.TrimSpace(os.Getenv(api.ModelKeyVariable))
+	body, _ := json.Marshal(call)
+	err = c.Do(ctx, http.MethodPost, "/v1/runs", nil, body, &run)
+	return run, err
+}
+
+// printable keeps what a page or a model wrote from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func postAndWatch(command *cobra.Command, c *client.Client, call api.RunCall) error {
+	ctx := command.Context()
+	run, err := postRun(ctx, c, call)
+	if err != nil {
+		return err
+	}
+	command.Printf("Run %s: %s\n", run.ID, printable(run.Goal))
+	response, err := c.Stream(ctx, http.MethodGet, "/v1/runs/"+url.PathEscape(run.ID), nil, nil)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	shownSteps, shownMessage := len(run.Steps), ""
+	for changes := json.NewDecoder(response.Body); ; {
+		var next protocol.Run
+		if changes.Decode(&next) != nil {
+			break
+		}
+		run = next
+		for ; shownSteps < len(run.Steps) && (shownSteps < len(run.Steps)-1 || run.Steps[shownSteps].Outcome != "sent"); shownSteps++ {
+			step := run.Steps[shownSteps]
+			command.Printf("%3d. %s: %s (%d ms)\n", shownSteps+1, printable(step.Summary), printable(step.Outcome), step.DurationMs)
+		}
+		if run.Status == "waiting" && run.Message != shownMessage {
+			command.Println("     " + printable(run.Message))
+		}
+		shownMessage = run.Message
+	}
+	if ctx.Err() != nil {
+		if run, err = postRun(context.WithoutCancel(ctx), c, api.RunCall{Control: &protocol.RunControl{ID: run.ID, Action: "cancel"}}); err != nil {
+			return err
+		}
+	}
+	if run.Status == "running" || run.Status == "waiting" {
+		return protocol.Fail("link_lost", "the daemon stopped, which pauses the run. Go on with: drawbridge runs resume %s", run.ID)
+	}
+	command.Println(summary(run))
+	if run.Status != "done" {
+		return exitCode(exitFailed)
+	}
+	return nil
+}
+
+func summary(run protocol.Run) string {
+	took := (time.Duration(run.DurationMs) * time.Millisecond).Round(100 * time.Millisecond)
+	return fmt.Sprintf("%s after %d steps, %d model calls, %d tokens, %s. %s", run.Status, len(run.Steps), run.ModelCalls, run.Tokens, took, printable(run.Message))
+}
+
+func runsCommand() *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use: "runs", Short: "List runs and recipes; resume, cancel or save a run", Args: cobra.NoArgs,
+		RunE: withClient(func(command *cobra.Command, c *client.Client, _ []string) error {
+			var all protocol.Runs
+			err := c.EnsureDaemon(command.Context())
+			if err == nil {
+				err = c.Do(command.Context(), http.MethodGet, "/v1/runs", nil, nil, &all)
+			}
+			if err != nil {
+				return err
+			} else if asJSON {
+				return printJSON(command.OutOrStdout(), all)
+			}
+			for _, run := range all.Runs {
+				command.Printf("run     %s  %s\n        %s\n", run.ID, printable(run.Goal), summary(run))
+			}
+			for _, recipe := range all.Recipes {
+				note := map[bool]string{false: " (not tried live)"}[recipe.TriedLive]
+				command.Printf("recipe  %s%s: %s\n", recipe.Name, note, printable(recipe.Goal))
+			}
+			return nil
+		}),
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	command.AddCommand(
+		controlCommand("resume ID", "Go on with a paused run"),
+		controlCommand("cancel ID", "End a run"),
+		controlCommand("save ID NAME", "Save a finished run as a recipe that replays with no model"),
+	)
+	return command
+}
+
+func controlCommand(use, short string) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Args: cobra.ExactArgs(strings.Count(use, " ")),
+		RunE: withClient(func(command *cobra.Command, c *client.Client, args []string) error {
+			call := api.RunCall{Control: &protocol.RunControl{ID: args[0], Action: command.Name(), Name: strings.Join(args[1:], "")}}
+			if command.Name() == "resume" {
+				return postAndWatch(command, c, call)
+			}
+			run, err := postRun(command.Context(), c, call)
+			if err == nil {
+				command.Println(map[string]string{"save": "Saved.", "cancel": summary(run)}[command.Name()])
+			}
+			return err
+		}),
+	}
+}

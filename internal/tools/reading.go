@@ -1,0 +1,162 @@
+package tools
+
+import (
+	"fmt"
+	"hash/crc32"
+	"strings"
+
+	"drawbridge/internal/api"
+	"drawbridge/internal/page"
+	"drawbridge/internal/protocol"
+)
+
+// Paged is the input of a tool that turns a page's markup into one long text.
+type Paged struct {
+	Target string `json:"target,omitempty"`
+	Budgeted
+	Saved
+	OnTab
+}
+
+// readAs converts the page and returns one piece of the result. A cursor is the offset of a piece and a
+// checksum of all before it, so that it cannot skip text when the page has changed.
+func (c *Call) readAs(in Paged, convert func(protocol.Markup) (string, error)) (api.Result, error) {
+	budget, err := in.budget(in.Saved)
+	if err != nil {
+		return api.Result{}, err
+	}
+	target, err := c.optionalTarget(in.Target)
+	if err != nil {
+		return api.Result{}, err
+	}
+	markup, err := send(c, protocol.ReadMarkup, protocol.MarkupArgs{Target: target})
+	if err != nil {
+		return api.Result{}, err
+	}
+	text, err := convert(markup)
+	if err != nil {
+		return api.Result{}, err
+	}
+	cursorAt := func(offset int) string {
+		return fmt.Sprintf("%d-%x", offset, crc32.ChecksumIEEE([]byte(text[:offset])))
+	}
+	offset := 0
+	if in.Cursor != "" {
+		if _, err := fmt.Sscanf(in.Cursor, "%d-", &offset); err != nil || offset < 0 || offset > len(text) || cursorAt(offset) != strings.TrimSpace(in.Cursor) {
+			return api.Result{}, protocol.Fail("stale_cursor", "that cursor is not from this page as it is now. Read without one.")
+		}
+	}
+	piece, next := page.Paginate(text, offset, withoutFraming(budget))
+	p := &markup.Page
+	c.agent.glance(c.tabKey(p.Tab), p)
+	ref := c.namer(p.Tab)
+	r := report{page.Untrusted(header(p, ref) + "\n" + page.Defuse(strings.TrimSpace(piece), ref))}
+	if next > 0 {
+		r.add("About %d tokens follow. To go on, pass cursor %q.", page.Tokens(text[next:]), cursorAt(next))
+	}
+	r.addLimits(p.Invisible, p.Truncated)
+	return in.deliver(r.String()), nil
+}
+
+type readInput struct {
+	Article bool `json:"article,omitempty" jsonschema:"Only the main article"`
+	Paged
+}
+
+var _ = define(Tool{
+	Name: "read", Effect: Reads, Positional: []string{"target"}, Example: "--article",
+	Description: "The page as Markdown, with link addresses and no refs.",
+}, func(c *Call, in readInput) (api.Result, error) {
+	return c.readAs(in.Paged, func(markup protocol.Markup) (string, error) {
+		return page.Markdown(markup.HTML, markup.Page.URL, in.Article)
+	})
+})
+
+var _ = define(Tool{
+	Name: "html", Group: "read", Effect: Reads, Positional: []string{"target"}, Example: "main",
+	Description: "The page's or an element's HTML, without scripts, secrets and hidden text.",
+}, func(c *Call, in Paged) (api.Result, error) {
+	return c.readAs(in, func(markup protocol.Markup) (string, error) { return markup.HTML, nil })
+})
+
+type domInput struct {
+	Depth int `json:"depth,omitempty"`
+	Paged
+}
+
+var _ = define(Tool{
+	Name: "dom", Group: "read", Effect: Reads, Positional: []string{"target"}, Example: "--depth 4",
+	Description: "The tree of elements with their ids and classes, for writing selectors.",
+}, func(c *Call, in domInput) (api.Result, error) {
+	return c.readAs(in.Paged, func(markup protocol.Markup) (string, error) { return page.Tree(markup.HTML, in.Depth) })
+})
+
+// Reported is the input of a tool that lists facts about a page.
+type Reported struct {
+	Budgeted
+	OnTab
+}
+
+func (c *Call) report(in Reported, args protocol.ReportArgs, whenEmpty string) (api.Result, error) {
+	budget, err := in.budget(Saved{})
+	if err != nil {
+		return api.Result{}, err
+	}
+	outcome, err := send(c, protocol.Report, args)
+	if err != nil || outcome.Page == nil || len(outcome.Page.Blocks) == 0 {
+		return api.Result{Text: whenEmpty}, err
+	}
+	p := outcome.Page
+	v := c.agent.glance(c.tabKey(p.Tab), p)
+	seen, err := c.agent.cursor(v, in.Cursor)
+	if err != nil {
+		return api.Result{}, err
+	}
+	var r report
+	r.addSnapshot(c, p, v, budget, seen)
+	return r.result(), nil
+}
+
+type queryInput struct {
+	Selector string `json:"selector"`
+	Reported
+}
+
+var _ = define(Tool{
+	Name: "query", Group: "read", Effect: Reads, Positional: []string{"selector"}, Example: `"table a"`,
+	Description: "The elements that match a CSS selector, in all frames and shadow roots, with refs, attributes and text.",
+}, func(c *Call, in queryInput) (api.Result, error) {
+	if len(in.Selector) > longestTarget {
+		return api.Result{}, badArguments("a selector may have up to %d characters.", longestTarget)
+	}
+	return c.report(in.Reported, protocol.ReportArgs{Kind: "query", Selector: in.Selector}, "No element matches.")
+})
+
+var _ = define(Tool{
+	Name: "forms", Group: "read", Effect: Reads, Description: "The page's forms and their fields, with refs.",
+}, func(c *Call, in Reported) (api.Result, error) {
+	return c.report(in, protocol.ReportArgs{Kind: "forms"}, "The page has no fields.")
+})
+
+var _ = define(Tool{
+	Name: "page_info", Group: "read", Effect: Reads, Description: "Metadata, structured data, frames, images and links.",
+}, func(c *Call, in Reported) (api.Result, error) {
+	return c.report(in, protocol.ReportArgs{Kind: "info"}, "")
+})
+
+type inspectInput struct {
+	Aimed
+	Properties []string `json:"properties,omitempty" jsonschema:"CSS properties to show"`
+	Selector   string   `json:"selector,omitempty" jsonschema:"Say why this does or does not match the element"`
+}
+
+var _ = define(Tool{
+	Name: "inspect", Group: "read", Effect: Reads, Positional: []string{"target"}, Example: "e12 --properties color",
+	Description: "An element's box, computed styles and the rules that match it.",
+}, func(c *Call, in inspectInput) (api.Result, error) {
+	target, err := c.target(in.Target)
+	if err != nil {
+		return api.Result{}, err
+	}
+	return c.report(Reported{}, protocol.ReportArgs{Kind: "inspect", Target: target, Selector: in.Selector, Properties: in.Properties}, "")
+})
