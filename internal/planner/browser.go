@@ -18,8 +18,8 @@ type Browser interface {
 	Begin(ctx context.Context, grant Grant) (modelKey string, err error)
 	// Observe reads the run's tab.
 	Observe(ctx context.Context) (Observation, error)
-	// Do carries out one action and returns what changed, as text. The codes paused, expired, not_connected and
-	// stale_ref promise that nothing was done.
+	// Do carries out any action but finish, and returns what changed, as text. The codes paused, expired,
+	// not_connected and stale_ref promise that nothing was done.
 	Do(ctx context.Context, action Action) (string, error)
 	// End follows every Begin that succeeded, whether the run ended or paused.
 	End(ctx context.Context)

@@ -222,9 +222,10 @@ func outcomeOf(failure *protocol.Failure, interrupted bool) (outcome string, inD
 	return failure.Code, failure.Code == "timeout"
 }
 
-// finish ends the run with an action of that kind.
-func (d *driver) finish(ctx context.Context, a Action, s step) error {
-	if _, err := d.perform(ctx, a, s); err != nil {
+// finish ends the run with an action of that kind, which asks nothing of the browser.
+func (d *driver) finish(a Action, s step) error {
+	s.Outcome = outcomeOK
+	if err := d.update(func() { d.Steps = append(d.Steps, s) }); err != nil {
 		return err
 	}
 	if !a.Success {

@@ -36,7 +36,7 @@ func (d *driver) plan(ctx context.Context) error {
 	s := d.stepFor(a, target)
 	switch {
 	case a.Kind == action.Finish:
-		return d.finish(ctx, a, s)
+		return d.finish(a, s)
 	case a.Direction == "down":
 		d.part++
 	case a.Direction == "up":
@@ -107,8 +107,8 @@ func (d *driver) admit(reply *action.Reply) (err error) {
 func (d *driver) aim(reply action.Reply) (Control, *protocol.Failure) {
 	a := reply.Action
 	if reply.Observation != d.number {
-		return Control{}, protocol.Fail("stale_ref", "the action was planned on observation %d, not on %d",
-			reply.Observation, d.number)
+		return Control{}, protocol.Fail("stale_ref", "the action was planned on observation %d, which is not the latest",
+			reply.Observation)
 	}
 	if !action.Takes(a.Kind, "ref") {
 		return Control{}, nil

@@ -11,7 +11,7 @@ import (
 	"drawbridge/internal/protocol"
 )
 
-const wholeStory = "navigate, click e1, type e2, check e4, click e5, capture e6, finish"
+const wholeStory = "navigate, click e1, type e2, check e4, click e5, capture e6"
 
 func TestAModelReachesTheGoal(t *testing.T) {
 	w := newWorld(t, story...)
@@ -34,7 +34,7 @@ func TestASignInPageGoesToTheUserAndNoModel(t *testing.T) {
 	w := newWorld(t, finish)
 	w.browser.signedOut = true
 	w.mustRun(w.goal(), done)
-	w.wantActions("navigate, ask_user, finish")
+	w.wantActions("navigate, ask_user")
 	wantNone(t, w.requests, "Sign-in form", "/login")
 }
 
@@ -55,7 +55,7 @@ func TestADialogGoesToTheUser(t *testing.T) {
 		return protocol.Fail("dialog_open", "a dialog is open")
 	}
 	w.mustRun(w.goal(), done)
-	w.wantActions("navigate, ask_user, finish")
+	w.wantActions("navigate, ask_user")
 }
 
 func TestAMalformedReplyGoesBackTwiceAndAchievesNothing(t *testing.T) {
@@ -91,7 +91,7 @@ func TestAStaleActionIsRefusedAndPlannedAgain(t *testing.T) {
 		t.Run(reason, func(t *testing.T) {
 			w := newWorld(t, reply, expand, finish)
 			w.mustRun(w.goal(), done)
-			w.wantActions("navigate, click e1, finish")
+			w.wantActions("navigate, click e1")
 			wantText(t, w.requests[1].last(), "stale_ref", reason, "Observation 2")
 
 			w = newWorld(t, reply)
@@ -205,5 +205,5 @@ func TestAModelCannotRepeatAWriteInDoubtUntilTheUserHasLooked(t *testing.T) {
 	w.restart()
 	w.mustResume(run.ID, done)
 	wantText(t, w.requests[2].last(), "may have happened already")
-	w.wantActions("navigate, click e1, ask_user, click e1, finish")
+	w.wantActions("navigate, click e1, ask_user, click e1")
 }

@@ -45,6 +45,8 @@ func (d *driver) prompt() model.Prompt {
 		heading += fmt.Sprintf(", part %d of %d of the page (scroll for the others)", d.part+1, len(parts))
 	}
 	question := task + past + heading + ":\n" + fence(shorten(d.seen.URL, longestQuote)+"\n"+parts[d.part])
+	// Small models take the number of a step for that of the observation, unless it is the last thing they read.
+	question += fmt.Sprintf("\nStart your reply with {\"observation\":%d,", d.number)
 	return model.Prompt{
 		System:     system,
 		Messages:   []model.Message{{Role: "user", Content: question}},

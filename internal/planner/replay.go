@@ -20,7 +20,7 @@ func (d *driver) replay(ctx context.Context) error {
 		return d.openStart(ctx)
 	}
 	if d.Next == len(d.Script) {
-		return d.finishReplay(ctx)
+		return d.finishReplay()
 	}
 	next := d.Script[d.Next]
 	if next.IfNeeded && len(d.Script[d.Next+1].Find(d.seen.Controls)) == 1 {
@@ -61,7 +61,7 @@ func (d *driver) ledAstray() bool {
 	return d.Next == 0 && d.Steps[len(d.Steps)-1].Action.Do == action.AskUser && page(d.seen.URL) != page(d.URL)
 }
 
-func (d *driver) finishReplay(ctx context.Context) error {
+func (d *driver) finishReplay() error {
 	if secret, missing := recipe.Missing(d.Capture, d.Script); missing {
 		return d.fallBack("the recipe's steps end without capturing " + secret.Label)
 	}
@@ -70,7 +70,7 @@ func (d *driver) finishReplay(ctx context.Context) error {
 		summary += " The vault holds " + secret.Label + "."
 	}
 	finish := Action{Kind: action.Finish, Success: true, Text: summary}
-	return d.finish(ctx, finish, step{Action: recipe.StepOf(finish), Aside: true, Replayed: true})
+	return d.finish(finish, step{Action: recipe.StepOf(finish), Aside: true, Replayed: true})
 }
 
 // rewind prepares a replay for a new tab, where its form is empty again. It can start over only if nothing that it

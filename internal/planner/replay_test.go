@@ -27,7 +27,7 @@ func TestAReplayLeavesAnOpenFormOpenAndCallsNoModel(t *testing.T) {
 	w := newWorld(t)
 	w.browser.open = true
 	wantEqual(t, w.mustRun(w.recipeWithModel(), done).ModelCalls, 0)
-	w.wantActions("navigate, type e2, check e4, click e5, capture e6, finish")
+	w.wantActions("navigate, type e2, check e4, click e5, capture e6")
 }
 
 func TestAReplayReturnsToItsStartAfterASignIn(t *testing.T) {
@@ -71,18 +71,18 @@ func TestAReplayFallsBackWhereThePageHasChanged(t *testing.T) {
 func TestWhatAReplayDoesAboutAFailedStep(t *testing.T) {
 	const before = "navigate, click e1, type e2, check e4"
 	for _, c := range []struct{ code, status, afterwards string }{
-		{"stale_ref", done, ", check e4, click e5, capture e6, finish"},
-		{"timeout", done, ", ask_user, click e5, capture e6, finish"},
+		{"stale_ref", done, ", check e4, click e5, capture e6"},
+		{"timeout", done, ", ask_user, click e5, capture e6"},
 		{"disabled", failed, ""},
 		{"denied", failed, ""},
 		{"run_refused", failed, ""},
 		{"site_blocked", failed, ""},
 		{"tab_closed", failed, ""},
 		{"cancelled", cancelled, ""},
-		{"paused", paused, ", check e4, click e5, capture e6, finish"},
-		{"expired", paused, ", check e4, click e5, capture e6, finish"},
-		{"not_connected", paused, ", check e4, click e5, capture e6, finish"},
-		{"link_lost", paused, ", ask_user, click e5, capture e6, finish"},
+		{"paused", paused, ", check e4, click e5, capture e6"},
+		{"expired", paused, ", check e4, click e5, capture e6"},
+		{"not_connected", paused, ", check e4, click e5, capture e6"},
+		{"link_lost", paused, ", ask_user, click e5, capture e6"},
 	} {
 		t.Run(c.code, func(t *testing.T) {
 			w := newWorld(t)

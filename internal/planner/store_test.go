@@ -50,7 +50,7 @@ func TestARunThatTheDaemonLeftOpensAsPaused(t *testing.T) {
 
 		w.browser.generated = true
 		w.mustResume(id, done)
-		w.wantActions("navigate, click e1, type e2, check e4, click e5, ask_user, capture e6, finish")
+		w.wantActions("navigate, click e1, type e2, check e4, click e5, ask_user, capture e6")
 	}
 }
 
@@ -73,7 +73,7 @@ func TestFormat1StillOpens(t *testing.T) {
 
 	w.browser = &fakeBrowser{url: tokenPage, generated: true}
 	w.mustResume(interrupted.ID, done)
-	w.wantActions("ask_user, capture e6, finish")
+	w.wantActions("ask_user, capture e6")
 
 	w.mustControl(finished.ID, "save", "old")
 	w.browser = &fakeBrowser{}

@@ -5,9 +5,10 @@ package action
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+	"sync"
 )
 
 // Version changes with any change to the kinds or their fields.
@@ -74,10 +75,7 @@ var (
 	directions = []string{"down", "up"}
 )
 
-const (
-	longestText  = 4000
-	longestLabel = 64
-)
+const longestText = 4000
 
 func find(name string) (kind, error) {
 	var names []string
@@ -131,12 +129,15 @@ func Checked(a Action) (Action, error) {
 	return a, nil
 }
 
-// CheckLabel says why a label could not stand in {{vault:LABEL}}, if it could not.
-func CheckLabel(label string) error {
-	if len(label) > longestLabel || strings.ContainsAny(label, "{}") || strings.ContainsFunc(label, unicode.IsControl) {
-		return fmt.Errorf("must be one line of at most %d bytes, without braces", longestLabel)
+// label is the vault's rule. Checking it early keeps a replay from making a secret that it then cannot capture.
+var label = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN ._@/-]{0,79}$`) })
+
+// CheckLabel says why the vault would refuse a label, if it would.
+func CheckLabel(text string) error {
+	if !label().MatchString(text) {
+		return errors.New("must start with a letter or digit, and have at most 80 letters, digits, spaces and ._@/-")
 	}
-	return checkText(label, true)
+	return nil
 }
 
 func checkText(text string, required bool) error {

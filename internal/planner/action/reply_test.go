@@ -73,7 +73,7 @@ func TestARefusalGivesItsReason(t *testing.T) {
 		reply(`{"kind":"wait","text":" "}`):                    "must not be empty",
 		reply(`{"kind":"press","key":"Control+V"}`):            "must be one of Enter",
 		reply(`{"kind":"finish","success":"yes","text":"a"}`):  "wrong type",
-		reply(strings.Replace(examples[8], `"a"`, `"a}}"`, 1)): "without braces",
+		reply(strings.Replace(examples[8], `"a"`, `"a}}"`, 1)): "must start with a letter",
 	} {
 		if _, err := Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v; want %q", text, err, want)

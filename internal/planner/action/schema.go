@@ -52,7 +52,8 @@ func describe(field string) (schema, example string) {
 	case "direction":
 		return enumSchema(directions), `"` + strings.Join(directions, "|") + `"`
 	}
-	return `{"type":"string"}`, `""`
+	// A small model copies an example that is itself valid JSON.
+	return `{"type":"string"}`, strings.ToUpper(field)
 }
 
 func enumSchema(values []string) string {

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -53,12 +55,12 @@ func readDocument(data []byte) (*yaml.Node, error) {
 		return nil, fmt.Errorf("it is larger than %d KiB", largestFile>>10)
 	}
 	var roots []*yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+	for decoder := yaml.NewDecoder(bytes.NewReader(codeFence().ReplaceAll(data, nil))); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, fmt.Errorf("%w; a recipe is YAML in UTF-8, indented with spaces", err)
+			return nil, fmt.Errorf("%w; %s", err, syntaxHint(data))
 		}
 		if root := document.Content[0]; !isNull(root) {
 			roots = append(roots, root)
@@ -68,6 +70,20 @@ func readDocument(data []byte) (*yaml.Node, error) {
 		return nil, errors.New("it must be one YAML document with the keys version, goal and start")
 	}
 	return roots[0], nil
+}
+
+// codeFence comes along when a recipe is copied from a chat or a README.
+var codeFence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^```\\w*") })
+
+// syntaxHint names the causes that nobody can see in an editor.
+func syntaxHint(data []byte) string {
+	switch {
+	case bytes.Contains(data, []byte("\u00a0")):
+		return "it holds no-break spaces, as text from a web page may, so replace them with plain ones"
+	case bytes.Contains(data, []byte("\n\t")):
+		return "indent with spaces, not tabs"
+	}
+	return "a recipe is YAML in UTF-8"
 }
 
 func checkVersion(root *yaml.Node) error {

@@ -74,6 +74,7 @@ func TestCaseSpacingAndLineEndsMeanNothing(t *testing.T) {
 	got, err := mustParse(t, messy).Fill("b.test", nil)
 	wantEqual(t, err, nil)
 	wantEqual(t, got, want)
+	wantEqual(t, mustParse(t, "```yaml\n"+clean+"```\n"), mustParse(t, clean))
 }
 
 func TestABadRecipeSaysWhatIsWrong(t *testing.T) {
@@ -84,6 +85,8 @@ func TestABadRecipeSaysWhatIsWrong(t *testing.T) {
 		"version: 2\nnovel: 1":                                       "upgrade drawbridge",
 		"version: 1\nstart: /":                                       "no goal",
 		"version: 1\ngoal: Go":                                       "no start",
+		"version:\u00a01\ngoal: Go":                                  "no-break spaces",
+		outline + "inputs:\n\ta: 1":                                  "not tabs",
 		outline + "script: x":                                        `line 4: there is no key "script"`,
 		outline + "Goal: Again":                                      "already defined",
 		outline + "revoke: javascript:x":                             "revoke:",
