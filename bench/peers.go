@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"drawbridge/e2e/harness"
+)
+
+var peerRows = []row{
+	{work: workClick, unit: ms, lead: 2},
+	{work: workClick, unit: tokens, atMost: 100},
+	{work: workClickKnown, unit: ms},
+	{work: workClickKnown, unit: tokens},
+	{work: workSlow, unit: ms, lead: 2},
+	{work: workSlowHurried, unit: ms, lead: 2},
+	{work: workClickSmall, unit: ms, atMost: 75},
+	{work: workTouch, unit: ms},
+	{work: workTouchJudged, unit: ms},
+	{work: workForm, unit: ms, lead: 2},
+	{work: workForm, unit: tokens, lead: 2},
+	{work: workForm, unit: calls, atMost: 1},
+	{work: workSnapshot, unit: ms, lead: 3},
+	{work: workSnapshot, unit: tokens, lead: 1.7},
+	{work: workSnapshot, unit: overText},
+	{work: workLarge, unit: ms, lead: 3, atMost: 290},
+	{work: workLarge, unit: tokens, lead: 2.2},
+	{work: workLarge, unit: overText, atMost: 135},
+	{work: workOpen, unit: ms, lead: 1.5},
+	{work: workScreenshot, unit: ms, lead: 1},
+	{work: workStart, unit: ms, lead: 1},
+	{work: workStart, unit: tokens, atMost: 3000},
+	{work: workMemory, unit: rss, atMost: 45},
+	{work: workMemory, unit: pss, atMost: 45},
+	{work: workMemoryAfter, unit: rss},
+	{work: workMemoryAfter, unit: pss},
+	{work: workMemoryEach, unit: rss, atMost: 15},
+	{work: workMemoryEach, unit: pss, atMost: 15},
+	{work: workCrowd, unit: perSecond, lead: 2},
+}
+
+func (b *bench) peers(t *testing.T) {
+	all := []*figures{b.measureOurs(t, "chromium")}
+	for _, peer := range chromiumPeers() {
+		all = append(all, b.measureAll(t, peer))
+	}
+	b.heading("Beside the peers, in Chromium")
+	b.compare(peerRows, all)
+	b.paragraph("A lead above 1 is in Drawbridge's favour. Each peer gets its cheapest tools that show the same thing, " +
+		"short of acting through a script. A peer that needs two calls can let a request finish in the uncounted pause " +
+		"between them, so the slow click is also timed without it. The list of tools is counted as names, descriptions " +
+		"and input schemas. Memory and the 32 agents are measured once, on a small page; they click and take a snapshot in turn, " +
+		"without pauses. RSS counts shared pages once in each process, PSS once in all.")
+	b.list(remarks(all...))
+	if b.chart != "" {
+		must(t, writeChart(b.chart, all))
+	}
+}
+
+// measureOurs adds the rows that have no peer.
+func (b *bench) measureOurs(t *testing.T, family string) *figures {
+	if f := b.measured[family]; f != nil {
+		return f
+	}
+	plain := ours("Drawbridge", options{family: family})
+	f := b.measureAll(t, plain, func(d desk) {
+		d.clickAndSee(workClickSmall, d.orders(smallRows))
+		d.touch(workTouch)
+	})
+	judging := options{family: family, policy: strings.Replace(unattended, "never", "risky", 1)}
+	ours("risky", judging).with(t, func(t *testing.T, s server) { b.newDesk(t, s, f).touch(workTouchJudged) })
+	b.measured[family] = f
+	return f
+}
+
+func (b *bench) measureAll(t *testing.T, c contender, extras ...func(desk)) *figures {
+	f := newFigures(c.name)
+	c.with(t, func(t *testing.T, s server) {
+		f.repeat(workStart, b.repeats, func(int) (sample, error) { return startAndList(s) })
+		d := b.newDesk(t, s, f)
+		err := d.try(func() { d.open(d.orders(crowdRows), everything) })
+		f.add(workMemory, memory(s.processes()), err)
+		d.clickAndSee(workClick, d.orders(usualRows))
+		d.clickAndRead()
+		d.clickAndAwait(workSlow, false)
+		d.clickAndAwait(workSlowHurried, true)
+		for _, extra := range extras {
+			extra(d)
+		}
+		d.form()
+		d.picture()
+		d.snapshot(workSnapshot, usualRows)
+		d.snapshot(workLarge, largeRows)
+		d.openLarge()
+		f.add(workMemoryAfter, memory(s.processes()), nil)
+	})
+	c.with(t, func(t *testing.T, s server) { crowd(t, s, f) })
+	return f
+}
+
+func startAndList(s server) (sample, error) {
+	start := time.Now()
+	c, err := connect(&mcp.CommandTransport{Command: s.command()})
+	if err != nil {
+		return nil, err
+	}
+	defer c.session.Close()
+	tools, err := c.tools()
+	elapsed := time.Since(start)
+	if err != nil {
+		return nil, err
+	}
+	// What a client hands to its model.
+	var offered []mcp.Tool
+	for _, tool := range tools {
+		offered = append(offered, mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema})
+	}
+	text, err := json.Marshal(offered)
+	return sample{ms: milliseconds(elapsed), tokens: float64(harness.Tokens(string(text)))}, err
+}
+
+func (c *client) tools() (tools []*mcp.Tool, err error) {
+	ctx, cancel := context.WithTimeout(running, c.limit)
+	defer cancel()
+	for tool, err := range c.session.Tools(ctx, nil) {
+		if err != nil {
+			return nil, err
+		}
+		tools = append(tools, tool)
+	}
+	if len(tools) == 0 {
+		return nil, errors.New("the server lists no tools")
+	}
+	return tools, nil
+}
