@@ -35,9 +35,13 @@ func (s *agentBrowserServer) cli(args ...string) *exec.Cmd {
 
 func (s *agentBrowserServer) command() *exec.Cmd { return s.cli("mcp") }
 
-func (s *agentBrowserServer) agent() agent {
+func (s *agentBrowserServer) openBrowser() {
 	width, height, _ := strings.Cut(s.viewport, "x")
 	must(s.t, s.cli("set", "viewport", width, height).Run())
+}
+
+func (s *agentBrowserServer) agent() agent {
+	s.openBrowser()
 	// The default profile, core, cannot answer a dialog. A profile changes nothing but the list of tools.
 	return s.agentOf(s.cli("mcp", "--tools", "core,tabs"))
 }
@@ -47,13 +51,13 @@ func (s *agentBrowserServer) agentOf(command *exec.Cmd) agent {
 	return agent{c, agentBrowserDriver{c}}
 }
 
-// crowd shares the first agent's browser; by default every session would start its own. Each gets a window,
+// crowd shares one session's browser, where each would start its own by default. Each gets a window,
 // because in a background tab a click stalls for seconds or is lost.
 func (s *agentBrowserServer) crowd(size int) (agents []agent, arrangement string) {
-	agents = []agent{s.agent()}
+	s.openBrowser()
 	endpoint, err := s.cli("get", "cdp-url").Output()
 	must(s.t, err)
-	for i := 1; i < size; i++ {
+	for i := range size {
 		inSession := func(command *exec.Cmd) *exec.Cmd {
 			command.Env = append(command.Env, fmt.Sprint("AGENT_BROWSER_SESSION=agent", i),
 				"AGENT_BROWSER_CDP="+strings.TrimSpace(string(endpoint)), "AGENT_BROWSER_PIN_TAB=1")

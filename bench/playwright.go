@@ -87,7 +87,10 @@ func (d playwrightDriver) submit(fields []field, button string, then sight) {
 // awaitChanges needs no wait: a click waits for its requests.
 func (d playwrightDriver) awaitChanges(string) { d.look(changes) }
 
-func (d playwrightDriver) read(selector string) { d.c.call("browser_snapshot", "target", selector) }
+// read ends all refs outside the element.
+func (d playwrightDriver) read(selector string) {
+	d.c.view = d.c.call("browser_snapshot", "target", selector)
+}
 
 func (d playwrightDriver) screenshot() {
 	d.c.call("browser_take_screenshot", "type", "jpeg", "scale", "css")
