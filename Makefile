@@ -1,6 +1,6 @@
 export PATH := $(PATH):$(CURDIR)/.tools/gitea/bin:$(CURDIR)/.tools/golangci-lint/bin
 
-.PHONY: build demo test lint generate
+.PHONY: build demo test lint generate dist
 
 build:
 	go build -o bin/drawbridge ./cmd/drawbridge
@@ -14,8 +14,8 @@ demo:
 test:
 	@scripts/install.sh test
 	npx tsx --test --test-reporter=dot $$(find extension/test -name '*.test.ts')
-	go test ./cmd/... ./internal/... ./extension/...
-	go test -count=1 -timeout 40m ./e2e/...
+	go test ./cmd/... ./internal/... ./extension/... ./packaging/...
+	go test -count=1 -p 1 -timeout 40m ./e2e/...
 
 lint:
 	@scripts/install.sh lint
@@ -26,3 +26,7 @@ lint:
 
 generate:
 	go generate ./internal/...
+
+# ONLY=linux_amd64, .deb or extension builds just the files whose names contain it.
+dist:
+	go run ./packaging $(ONLY)

@@ -226,3 +226,21 @@ func TestAnAgentSeesOnlyItsOwnTabs(t *testing.T) {
 		h.Contains(t, s.Must("close"), "no tabs")
 	})
 }
+
+// pinkSpot is the first magenta pixel of a picture.
+func pinkSpot(t *testing.T, picture []byte) image.Point {
+	t.Helper()
+	decoded, _, err := image.Decode(bytes.NewReader(picture))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for y := range decoded.Bounds().Dy() {
+		for x := range decoded.Bounds().Dx() {
+			if r, g, b, _ := decoded.At(x, y).RGBA(); r > 0xf000 && g < 0x1000 && b > 0xf000 {
+				return image.Pt(x, y)
+			}
+		}
+	}
+	t.Fatal("the picture has no magenta")
+	return image.Point{}
+}

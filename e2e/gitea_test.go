@@ -4,7 +4,18 @@ import (
 	"testing"
 
 	h "drawbridge/e2e/harness"
+	"drawbridge/e2e/user"
 )
+
+// labelsMenu comes before the ref of a menu that has no name of its own.
+const labelsMenu = `Specified" \[collapsed\]\ncombobox`
+
+func signInAsUser(page *user.Page) {
+	page.Type("#user_name", h.GiteaUser)
+	page.Type("#password", h.GiteaPassword)
+	page.Press("Enter")
+	page.AwaitText("Milestones")
+}
 
 func signInToGitea(a *h.Agent, origin string) {
 	a.T.Helper()
@@ -28,7 +39,7 @@ func TestARealApplicationByRefsAlone(t *testing.T) {
 		})
 		s.Must("click", "target", s.Ref(`link "Code".* link "Issues"`))
 		s.Click("New Issue")
-		s.Must("click", "target", s.Ref(`combobox "Labels"`))
+		s.Must("click", "target", s.Ref(labelsMenu))
 		s.Must("click", "target", s.Ref(`"bug[^"]*"`))
 		s.Must("press_key", "key", "Escape")
 		s.Must("fill_form", "submit", s.Ref(`button "Create Issue"`), "fields", []h.Args{

@@ -34,7 +34,7 @@ func bundle(family string) (map[string][]byte, error) {
 	}
 	if family == "firefox" {
 		// Only under that name do Firefox's APIs return promises.
-		options.Define = map[string]string{"HAS_DEBUGGER": "false", "chrome": "browser"}
+		options.Define = map[string]string{"HAS_DEBUGGER": "false", "chrome": "browser", "chrome.dom": "undefined"}
 	}
 	for name, entry := range scripts {
 		options.EntryPointsAdvanced = append(options.EntryPointsAdvanced, api.EntryPoint{InputPath: entry, OutputPath: name})

@@ -28,7 +28,7 @@ func manifest(family, background string) ([]byte, error) {
 		"description":          "Lets AI agents work in this browser while you keep authority over sites, actions and secrets.",
 		"options_ui":           object{"page": "dashboard.html", "open_in_tab": true},
 		"optional_permissions": []string{"history", "bookmarks"},
-		"commands":             object{"pause": object{"description": "Pause all agents", "suggested_key": object{"default": "Alt+Shift+X"}}},
+		"commands":             object{"pause": object{"description": "Pause all agents", "suggested_key": object{"default": "Alt+Shift+S"}}},
 	}
 	if family == "firefox" {
 		// Version 3 would end the background page after 30 s and force TLS on the loopback socket.
@@ -38,7 +38,7 @@ func manifest(family, background string) ([]byte, error) {
 		action["default_area"] = "navbar"
 		m["permissions"] = append(permissions, "<all_urls>", "tabs", "webRequest", "webRequestBlocking", "clipboardRead", "clipboardWrite")
 		m["content_security_policy"] = policy
-		m["browser_specific_settings"] = object{"gecko": object{
+		m["browser_specific_settings"] = object{"gecko_android": object{"strict_min_version": "142.0"}, "gecko": object{
 			"id": GeckoID, "strict_min_version": "140.0", "data_collection_permissions": object{"required": []string{"websiteContent"}},
 		}}
 	} else {

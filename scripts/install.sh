@@ -65,6 +65,10 @@ test)
   need xdotool xdotool
   need tesseract-ocr tesseract
   need git git
+  need curl curl
+  need util-linux prlimit
+  need procps ps
+  python3 -c 'import ensurepip' 2>/dev/null || debian+=(python3-venv)
   install_debian
   conda=(gitea)
   install_conda

@@ -13,7 +13,7 @@ import (
 	h "drawbridge/e2e/harness"
 )
 
-var applicable = []string{"server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection"}
+var applicable = []string{"server-initialize", "ping", "tools-list", "server-sse-multiple-streams"}
 
 // inapplicable gives, by the start of their names, why the other scenarios say nothing about this server.
 var inapplicable = map[string]string{
@@ -21,6 +21,7 @@ var inapplicable = map[string]string{
 	"elicitation-":        "they call tools that only the suite's example server has",
 	"json-schema-2020-12": "it looks for a tool that only the suite's example server has",
 	"server-sse-polling":  "it needs the example server's tool that drops its stream",
+	"dns-rebinding-":      "it wants a request with a loopback web Origin served, and the daemon refuses every web Origin",
 	"resources-":          "the server declares no resources",
 	"prompts-":            "the server declares no prompts",
 	"completion-":         "the server declares no completions",

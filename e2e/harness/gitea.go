@@ -34,6 +34,9 @@ SQLITE_JOURNAL_MODE = WAL
 [security]
 INSTALL_LOCK = true
 DISABLE_QUERY_AUTH_TOKEN = true
+[oauth2]
+ACCESS_TOKEN_EXPIRATION_TIME = 300
+INVALIDATE_REFRESH_TOKENS = true
 [cron.update_checker]
 ENABLED = false
 [actions]

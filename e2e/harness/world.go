@@ -17,7 +17,6 @@ import (
 
 	"drawbridge/e2e/user"
 	"drawbridge/internal/home"
-	"drawbridge/internal/launch"
 )
 
 // Families are the browsers that every test runs in.
@@ -121,11 +120,7 @@ func MustWorldWithUser(t testing.TB, family, policy string, browserArgs ...strin
 // AddUser makes the wrapper that a browser must be launched through for User to work.
 func (w *World) AddUser(t testing.TB, browserArgs ...string) {
 	t.Helper()
-	executable, err := launch.Find(w.Family)
-	if err != nil {
-		t.Fatal(err)
-	}
-	w.User = user.Wrapper(t, executable.Path, w.Family, browserArgs...)
+	w.User = user.Wrapper(t, BrowserPath(t, w.Family), w.Family, browserArgs...)
 }
 
 // Launch opens a throwaway browser with that policy, in a window whose first tab stays in front.

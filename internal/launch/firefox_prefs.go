@@ -58,8 +58,12 @@ user_pref("toolkit.startup.max_resumed_crashes", -1);
 user_pref("toolkit.telemetry.reportingpolicy.firstRun", false);
 `
 
-// Agents work in tabs that are not in front.
+// Agents work in tabs that are not in front. Their clicks count as no user's, so the popup blocker would stop
+// every link that opens a tab.
 const liveBackgroundTabsPrefs = `
+user_pref("browser.download.alwaysOpenPanel", false);
+user_pref("browser.tabs.loadDivertedInBackground", true);
+user_pref("dom.disable_open_during_load", false);
 user_pref("browser.tabs.unloadOnLowMemory", false);
 user_pref("dom.ipc.processPriorityManager.enabled", false);
 user_pref("dom.min_background_timeout_value", 0);
@@ -76,6 +80,11 @@ user_pref("browser.safebrowsing.phishing.enabled", false);
 user_pref("browser.safebrowsing.provider.mozilla.updateURL", "");
 user_pref("services.settings.server", "data:,#remote-settings-dummy/v1");
 user_pref("signon.rememberSignons", false);
+`
+
+const downloadPrefs = `
+user_pref("browser.download.folderList", 2);
+user_pref("browser.download.dir", %q);
 `
 
 const unsignedAddonPrefs = `
@@ -95,7 +104,7 @@ user_pref("extensions.webextensions.keepUuidOnUninstall", true);
 func writeFirefoxPrefs(o Options, addonID string, temporary bool) error {
 	prefs := []string{"// Written by Drawbridge at every launch.\n", noRequestsPrefs, noPromptsPrefs, liveBackgroundTabsPrefs}
 	if o.Throwaway {
-		prefs = append(prefs, throwawayPrefs)
+		prefs = append(prefs, throwawayPrefs, fmt.Sprintf(downloadPrefs, filepath.Join(o.ProfileDir, "Downloads")))
 	}
 	if temporary {
 		prefs = append(prefs, temporaryAddonPrefs)

@@ -37,7 +37,7 @@ var (
 
 type tabsInput struct {
 	Action  string `json:"action" enum:"list,new,close,select,borrow"`
-	Index   *int   `json:"index,omitempty"`
+	Index   *float64   `json:"index,omitempty"`
 	URL     string `json:"url,omitempty"`
 	Reason  string `json:"reason,omitempty" secret:"true"`
 	Browser string `json:"browser,omitempty"`
@@ -50,18 +50,22 @@ var _ = define(Tool{
 	if err := c.switchBrowser(in.Browser); err != nil {
 		return api.Result{}, err
 	}
+	if in.Index != nil && (in.Action == "select" || in.Action == "close") {
+		if c.tab = new(int(*in.Index)); float64(*c.tab) != *in.Index {
+			return api.Result{}, protocol.Fail("no_tab", "you have no tab %g. browser_tabs lists yours.", *in.Index)
+		}
+	}
 	switch in.Action {
 	case "new":
 		return c.arrived(send(c, protocol.OpenTab, protocol.OpenTabArgs{URL: in.URL}))
 	case "borrow":
 		return c.arrived(send(c, protocol.BorrowTab, protocol.AskArgs{Reason: in.Reason}))
 	case "select":
-		if c.tab = in.Index; in.Index == nil {
+		if in.Index == nil {
 			return api.Result{}, badArguments("select needs the index of a tab, as the action list shows it.")
 		}
 		return c.arrived(send(c, protocol.SelectTab, protocol.None{}))
 	case "close":
-		c.tab = in.Index
 		return c.listTabs(send(c, protocol.CloseTabs, protocol.CloseTabsArgs{}))
 	}
 	return c.listTabs(send(c, protocol.ListTabs, protocol.None{}))

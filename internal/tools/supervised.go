@@ -12,9 +12,6 @@ import (
 	"drawbridge/internal/protocol"
 )
 
-// observationTokens leaves room for the goal and the steps in a small model's context.
-const observationTokens = 2500
-
 // The two uses of the vault that are the user's own commands, and so in no agent's table.
 var (
 	execUse = &Tool{Name: "exec", Group: "vault"}
@@ -51,8 +48,8 @@ type runBrowser struct {
 // OpenRun makes the browser of one run.
 func (d *Dispatcher) OpenRun(runID, browser string, waiting func(reason string)) planner.Browser {
 	grant, _ := ParseGrant("vault", false)
-	// The key is random, so that no holder of the token can act under what the user granted to the run.
-	who := protocol.Agent{Key: "run:" + rand.Text(), Name: "run " + runID}
+	// No caller of the daemon can name a key of this form, and a resumed run finds its tab by it.
+	who := protocol.Agent{Key: "run:" + runID, Name: "run " + runID}
 	return &runBrowser{dispatcher: d, caller: Caller{Agent: who, Grant: grant, Browser: browser}, waiting: waiting}
 }
 
@@ -92,7 +89,7 @@ func (b *runBrowser) Observe(ctx context.Context) (observation planner.Observati
 		}
 		now, _ := c.agent.remember(c.tabKey(p.Tab), p)
 		ref := c.namer(p.Tab)
-		text := header(p, ref) + "\n" + page.Fit(now.lines, observationTokens, nil, ref).Text
+		text := header(p, ref) + "\n" + page.Show(now.lines, ref)
 		observation = planner.Observation{URL: p.URL, Text: text, Handoff: p.Handoff}
 		for _, control := range page.Controls(now.lines, ref) {
 			observation.Controls = append(observation.Controls, planner.Control(control))

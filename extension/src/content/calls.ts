@@ -122,6 +122,7 @@ export const calls: Implementation = {
     return {
       isFrame: false,
       editable: isEditable(element),
+      takesLines: isEditable(element) && element.localName !== "input",
       intent: describe ? intentOf(new Sight(), element) : undefined,
     };
   },

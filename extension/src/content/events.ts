@@ -1,8 +1,9 @@
 // What happens in an agent's tab that the background should hear of.
 
+import type { Dialog } from "../protocol.gen";
 import { redactText } from "../secrets/redact";
 import { DIALOG_URL, type FrameEvent } from "../shared/frame-calls";
-import { shorten, withoutUnseen } from "../shared/text";
+import { randomId, shorten, withoutUnseen } from "../shared/text";
 import { holdChooser } from "./act/files";
 import { isDriving } from "./act/settle";
 import { isTextInput } from "./dom";
@@ -16,10 +17,12 @@ const LONGEST_MESSAGE = 2000;
 const LEVELS = ["error", "warning", "info", "debug"] as const;
 
 /** The page waits, as it would for a dialog, until the background answers the request. */
-function blockOnDialog(kind: string, message: string): void {
+function blockOnDialog(send: (event: FrameEvent) => void, dialog: Dialog): void {
+  const ticket = randomId(16);
+  send({ event: "dialog", dialog, ticket });
   const request = new XMLHttpRequest();
-  request.open("POST", DIALOG_URL, false);
-  request.send(JSON.stringify({ kind, message: message.slice(0, 20_000) }));
+  request.open("GET", DIALOG_URL + ticket, false);
+  request.send();
   // No answer means that no agent holds the tab, and the browser's own dialog opens.
   if (request.responseText) ask({ kind: "answer", ...JSON.parse(request.responseText) });
 }
@@ -65,7 +68,10 @@ export function listen(send: (event: FrameEvent) => void, signal: AbortSignal): 
     }),
     onTell("dialog", ({ dialog }) => {
       if (dialog.kind === "beforeunload") send({ event: "dialog", dialog: { kind: dialog.kind, message: "" } });
-      else if (!HAS_DEBUGGER) blockOnDialog(dialog.kind, String(dialog.message));
+      else if (!HAS_DEBUGGER) {
+        const kind = dialog.kind === "confirm" || dialog.kind === "prompt" ? dialog.kind : "alert";
+        blockOnDialog(send, { kind, message: String(dialog.message).slice(0, 20_000) });
+      }
     }),
   ];
   noteListeners();

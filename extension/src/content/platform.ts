@@ -1,5 +1,7 @@
 // The few things that a content script does differently in each browser family.
 
+import { TRANSFER_EVENT, TRANSFER_MADE_EVENT, type TransferContent, transferOf } from "../shared/hook-messages";
+
 // biome-ignore format: a table
 const SHADOW_HOSTS = new Set([
   "article", "aside", "blockquote", "body", "div", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "main",
@@ -23,4 +25,17 @@ export function pasteEvent(text: string): ClipboardEvent {
   clipboardData.setData("text/plain", text);
   const init = { bubbles: true, cancelable: true, composed: true, clipboardData, dataType: "text/plain", data: text };
   return new ClipboardEvent("paste", init);
+}
+
+/** Firefox hides from a page what a content script has put into a DataTransfer, so there the hooks make it. */
+export function transferForPage(content: TransferContent): DataTransfer {
+  let transfer = transferOf(content);
+  if (HAS_DEBUGGER) return transfer;
+  const take = (event: Event): void => {
+    transfer = (event as DragEvent).dataTransfer ?? transfer;
+  };
+  window.addEventListener(TRANSFER_MADE_EVENT, take);
+  window.dispatchEvent(new CustomEvent(TRANSFER_EVENT, { detail: window.structuredClone(content) }));
+  window.removeEventListener(TRANSFER_MADE_EVENT, take);
+  return transfer;
 }

@@ -1,6 +1,15 @@
 // What a browser without a debugger does not do for a hidden tab: dialogs that an agent can answer, and frames.
 
-import { post, TELL_EVENT } from "../shared/hook-messages";
+import {
+  CAPTURE_EVENT,
+  post,
+  TELL_EVENT,
+  TRANSFER_EVENT,
+  TRANSFER_MADE_EVENT,
+  type TransferContent,
+  transferOf,
+} from "../shared/hook-messages";
+import { isDriving } from "./leaving";
 import { wrap } from "./wrap";
 
 const FRAME_MS = 16;
@@ -61,4 +70,13 @@ function emulateFrames(): void {
 export function emulateHiddenTab(): void {
   emulateDialogs();
   emulateFrames();
+  // The browser knows of no pointer while its events are emulated, and would throw.
+  wrap(Element.prototype, "setPointerCapture", (original, args, element) =>
+    isDriving() ? void element.dispatchEvent(new Event(CAPTURE_EVENT, { composed: true })) : original(...args),
+  );
+  wrap(Element.prototype, "releasePointerCapture", (original, args) => (isDriving() ? undefined : original(...args)));
+  window.addEventListener(TRANSFER_EVENT, (event) => {
+    const dataTransfer = transferOf((event as CustomEvent<TransferContent>).detail);
+    window.dispatchEvent(new DragEvent(TRANSFER_MADE_EVENT, { dataTransfer }));
+  });
 }

@@ -1,4 +1,4 @@
-// A page may open the file picker on an input that is in no document, where the content script cannot see the click.
+// Prompts of the browser that nobody would answer in an agent's tab.
 
 import { isDriving } from "./leaving";
 import { wrap } from "./wrap";
@@ -8,6 +8,13 @@ function isFileInput(element: unknown): element is HTMLInputElement {
 }
 
 export function watchPickers(): void {
+  // Monaco, for one, reads the clipboard on every paste and would wait for ever. Nor is the user's clipboard an agent's.
+  for (const read of window.Clipboard ? (["read", "readText"] as const) : []) {
+    wrap(Clipboard.prototype, read, (original, args) =>
+      isDriving() ? Promise.reject(new DOMException("Read permission denied.", "NotAllowedError")) : original(...args),
+    );
+  }
+  // The content script cannot see a click on a file input that is in no document.
   wrap(HTMLElement.prototype, "click", (original, args, element) => {
     if (!isFileInput(element) || element.isConnected) return original(...args);
     document.documentElement.append(element);

@@ -20,6 +20,7 @@ export interface OutlineOptions {
 }
 
 export interface Outline extends Omit<Page, "tab" | "document"> {
+  loading?: boolean;
   /** Which blocks stand for child frames. A frame's id is known once it has introduced itself. */
   frames: Array<{ index: number; frameId?: number }>;
 }
@@ -138,7 +139,13 @@ export interface FrameCalls {
   aim(handle: Handle, options: { enabled: boolean; describe: boolean }): Aim;
   elementAt(point: Point): { node: number; isFrame: boolean; frameId?: number };
   describe(handle: Handle): Intent;
-  focused(describe: boolean): { isFrame: boolean; frameId?: number; intent?: Intent; editable: boolean };
+  focused(describe: boolean): {
+    isFrame: boolean;
+    frameId?: number;
+    intent?: Intent;
+    editable: boolean;
+    takesLines?: boolean;
+  };
   guardPointer(node: number, point: Point): void;
   pointerState(disarm: boolean): "waiting" | "over" | "landed" | "missed";
   scroll(handle: Handle | undefined, direction: Step["direction"], pixels: number | undefined): string | undefined;
@@ -187,7 +194,7 @@ export interface FrameRequest {
 export type FrameEvent =
   | { event: "here" | "userInput" | "popupBlocked" | "fileChooser" | "download" }
   | { event: "secrets"; values: string[] }
-  | { event: "dialog"; dialog: Dialog }
+  | { event: "dialog"; dialog: Dialog; ticket?: string }
   | { event: "console"; level: ConsoleLevel; text: string };
 
 export interface FrameReply {

@@ -8,6 +8,24 @@ export const TELL_EVENT = "drawbridge-tell";
 /** Dispatched on an element that has a pointer listener of its own. */
 export const LISTENER_EVENT = "drawbridge-listener";
 
+/** Dispatched on an element that asks for the pointer's capture, which emulated events do not obey by themselves. */
+export const CAPTURE_EVENT = "drawbridge-capture";
+/** Carries files and data to the hooks, which answer with a DragEvent of the type TRANSFER_MADE_EVENT. */
+export const TRANSFER_EVENT = "drawbridge-transfer";
+export const TRANSFER_MADE_EVENT = "drawbridge-transfer-made";
+
+export interface TransferContent {
+  files: File[];
+  data: Record<string, string>;
+}
+
+export function transferOf({ files, data }: TransferContent): DataTransfer {
+  const transfer = new DataTransfer();
+  for (const file of files) transfer.items.add(file);
+  for (const [type, text] of Object.entries(data)) transfer.setData(type, text);
+  return transfer;
+}
+
 export type Ask =
   | { kind: "connect" | "begin" | "end" | "progress" | "listeners" | "mayLeave" | "leave" | "stay" | "release" }
   | { kind: "answer"; accept: boolean; text: string };

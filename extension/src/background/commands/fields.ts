@@ -93,7 +93,7 @@ class Filler {
     if (field.kind === "editor") await input.key(parseChord("ControlOrMeta+a"));
     if (hadText && (!text || field.kind === "editor" || how === "keys")) await input.key(parseChord("Backspace"));
     // The content script's own input cannot end up in another document, whatever happens to the focus.
-    if (secrets.length > 0) return input.remote.call("insertText", text);
+    if (secrets.length > 0) return input.text(text, true);
     if (how === "keys") return this.keyByKey(text);
     if (!text || (field.kind === "editor" && (await input.remote.call("paste", text)))) return;
     // Many autocompletes listen for a key, not for input.

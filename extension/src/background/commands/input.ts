@@ -87,7 +87,11 @@ export class Input {
     );
   }
 
-  text(text: string): Promise<void> {
+  /** A line break that is inserted into a one-line field would send its form, unasked. */
+  async text(given: string, viaPage = false): Promise<void> {
+    const mustBeOneLine = /[\r\n]/.test(given) && !(await this.remote.call("focused", false)).takesLines;
+    const text = mustBeOneLine ? given.replace(/[\r\n]+/g, " ") : given;
+    if (viaPage) return this.remote.call("insertText", text);
     return this.send(
       (input) => input.insertText(text),
       () => this.remote.call("insertText", text),

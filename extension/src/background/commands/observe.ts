@@ -75,7 +75,8 @@ async function withFrames(visit: Visit, remote: Remote, options: OutlineOptions,
 }
 
 async function toPage(visit: Visit, remote: Remote, options: OutlineOptions): Promise<Page> {
-  const { frames: _, ...outline } = await withFrames(visit, remote, options);
+  const { frames: _, loading, ...outline } = await withFrames(visit, remote, options);
+  visit.isLoading = loading || visit.tab.loading.has(0);
   visit.tab.showsHandoff = outline.handoff !== undefined;
   // A run's planner gets nothing of a page that is the user's to pass.
   if (outline.handoff && visit.call.agent.run) Object.assign(outline, { url: remote.site, title: "", blocks: [] });
@@ -106,7 +107,10 @@ export function observe(
         LONGEST_CHANGE_WAIT_MS * 2,
       );
     }
-    if (!target) return { page: await readPage(visit, options), notes: tab.takeNotes() };
+    if (!target) {
+      const page = await readPage(visit, options);
+      return { page, notes: tab.takeNotes(), busy: visit.isLoading ? "it is still loading" : undefined };
+    }
     const { remote, handle } = await locate(visit, target, "read");
     // Naming a frame's placeholder is how an agent asks for its site.
     if (await remote.call("childFrame", handle)) {

@@ -7,6 +7,7 @@ import { quote } from "../../shared/text";
 import { isBlocked, mayRead } from "../gate/access";
 import { siteOf } from "../gate/sites";
 import type { RequestRecord } from "../platform/types";
+import { delay } from "../signal";
 import { describeDownload } from "../tabs/downloads";
 import type { Frame } from "../tabs/frame";
 import { connected } from "../tabs/frames";
@@ -171,6 +172,9 @@ export class Watch {
         (await (popup.question && this.visit.call.hold(popup.question.reason, popup.question.decided))?.catch(
           (error) => error,
         ));
+      const loaded = async (): Promise<unknown> => (await connected(popup, 0))?.send("settle", false);
+      if (!refusal && popup.commits > 0)
+        await this.visit.call.wait(Promise.race([loaded().catch(ignore), delay(ANNOUNCED_MS)]));
       if (refusal instanceof Failure)
         this.visit.tab.note(`Tab ${popup.number} stays empty (${refusal.code}): ${refusal.message}`);
     }

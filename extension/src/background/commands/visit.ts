@@ -57,7 +57,8 @@ export class Remote {
 }
 
 export class Visit {
-  readonly started = Date.now();
+  /** As of the last reading. */
+  isLoading = false;
 
   constructor(
     readonly call: Call,

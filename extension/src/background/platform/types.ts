@@ -88,6 +88,8 @@ export interface Platform {
   trustedInput(tabId: number): TrustedInput | undefined;
   go(tabId: number, where: NavigateArgs): Promise<void>;
   resize(tabId: number, size: Size, measure: () => Promise<Size>): Promise<void>;
+  /** For a dialog that the content script emulates, by waiting in a request for the ticket. */
+  holdDialog(tabId: number, ticket: string, dialog: Omit<OpenDialog, "answer">): void;
   emulateMedia(tabId: number, media: MediaArgs): Promise<void>;
   readClipboard(): Promise<string>;
   writeClipboard(text: string): Promise<void>;

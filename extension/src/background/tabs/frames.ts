@@ -1,5 +1,6 @@
 // Gets the content script into the frames of agent tabs, and takes the ports that it opens.
 
+import { platform } from "#platform";
 import { ignore } from "../../shared/failure";
 import { FRAME_PORT, type FrameEvent } from "../../shared/frame-calls";
 import { randomId } from "../../shared/text";
@@ -97,6 +98,10 @@ function onEvent(tab: HeldTab, frame: Frame, event: FrameEvent): void {
       tab.expectsDownload = true;
       break;
     case "dialog":
+      if (event.ticket) {
+        platform.holdDialog(tab.id, event.ticket, { ...event.dialog, url: frame.url.href });
+        return;
+      }
       tab.dialog = { ...event.dialog, url: frame.url.href, answer: (accept) => frame.send("answerLeave", accept) };
       break;
     case "console":

@@ -8,19 +8,39 @@ import { heldTab } from "./registry";
 /** A popup that opens this soon after the user's own click is theirs. */
 const USER_GESTURE_MS = 1500;
 
-let front: Promise<chrome.tabs.Tab | undefined> = Promise.resolve(undefined);
+/** A window manager may raise a new window a moment after the browser has made it. */
+const RAISING_MS = 1500;
+
+/** What the user had in front: the active tab of each window, and the focused window. */
+const front = { tabs: new Map<number, number>(), window: -1 };
+let noted: Promise<unknown> = Promise.resolve();
+
+async function noteFront(): Promise<void> {
+  const [active, last] = await Promise.all([chrome.tabs.query({ active: true }), chrome.windows.getLastFocused()]);
+  for (const { id = -1, windowId } of active.filter((tab) => heldTab(tab.id)?.lent !== false)) {
+    front.tabs.set(windowId, id);
+    if (windowId === last.id) front.window = windowId;
+  }
+}
 
 /** Called before input that could open a popup. */
 export function expectPopups(): Promise<void> {
-  front = chrome.tabs.query({ active: true, lastFocusedWindow: true }).then(([tab]) => tab);
+  noted = noteFront().catch(ignore);
   return platform.expectPopups();
 }
 
 async function giveFocusBack(popupId: number): Promise<void> {
-  const [before, popup] = await Promise.all([front, chrome.tabs.get(popupId)]);
-  if (before?.id === undefined || !popup.active) return;
-  if (popup.windowId === before.windowId) await chrome.tabs.update(before.id, { active: true });
-  else await chrome.windows.update(before.windowId, { focused: true });
+  const [popup] = await Promise.all([chrome.tabs.get(popupId), noted]);
+  const before = front.tabs.get(popup.windowId);
+  if (before !== undefined) {
+    if (popup.active) await chrome.tabs.update(before, { active: true });
+    return;
+  }
+  const lower = (raised: number): unknown =>
+    raised === popup.windowId && chrome.windows.update(front.window, { focused: true }).catch(ignore);
+  chrome.windows.onFocusChanged.addListener(lower);
+  setTimeout(() => chrome.windows.onFocusChanged.removeListener(lower), RAISING_MS);
+  lower(popup.windowId);
 }
 
 export function watchPopups(): void {

@@ -97,6 +97,8 @@ export function focusField(node: number, secrets: string[]): boolean {
     );
   }
   if (isTextInput(element)) element.select();
+  // In a tab without the system's focus, focusing an editor gives it no caret.
+  else if (!shell) getSelection()?.selectAllChildren(element);
   return rawValueOf(element) !== "";
 }
 

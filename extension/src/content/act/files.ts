@@ -3,9 +3,11 @@
 import type { Point } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import type { Handle } from "../../shared/frame-calls";
+import { transferOf } from "../../shared/hook-messages";
 import { elementAt, queryAll } from "../dom";
 import { dropOn } from "../emulate/drag";
 import { elementOf, registerPlain } from "../nodes";
+import { transferForPage } from "../platform";
 import { showInContext, verified } from "../read/target";
 import { Sight } from "../sight/sight";
 import { requireEnabled } from "./aim";
@@ -30,12 +32,8 @@ export function stageBytes(file: number, base64: string): void {
   staged[file]?.pieces.push(Uint8Array.fromBase64(base64));
 }
 
-function takeStaged(data: Record<string, string> = {}): DataTransfer {
-  const transfer = new DataTransfer();
-  for (const { name, mimeType, pieces } of staged.splice(0))
-    transfer.items.add(new File(pieces, name, { type: mimeType }));
-  for (const [type, text] of Object.entries(data)) transfer.setData(type, text);
-  return transfer;
+function takeStaged(): File[] {
+  return staged.splice(0).map(({ name, mimeType, pieces }) => new File(pieces, name, { type: mimeType }));
 }
 
 /** The node of the input that is meant, or undefined where the target is a button or a drop zone. */
@@ -52,7 +50,7 @@ export function fileInput(handle: Handle | undefined): number | undefined {
 }
 
 export function setFiles(node: number): void {
-  const { files } = takeStaged();
+  const { files } = transferOf({ files: takeStaged(), data: {} });
   const input = elementOf(node) as HTMLInputElement;
   requireEnabled(input);
   if (files.length > 1 && !input.multiple) throw new Failure("bad_arguments", "that input takes one file at a time.");
@@ -64,5 +62,5 @@ export function setFiles(node: number): void {
 
 export function drop(point: Point, data: Record<string, string>): boolean {
   const target = elementAt(point);
-  return target !== undefined && dropOn(target, point, takeStaged(data));
+  return target !== undefined && dropOn(target, point, transferForPage({ files: takeStaged(), data }));
 }

@@ -121,7 +121,9 @@ export function intentOf(sight: Sight, control: Element, aimedAt = control): Int
     role,
     name,
     labels: [
-      ...(isEditable(control) ? [] : [name, caption, control.getAttribute("title") ?? ""]),
+      ...(isEditable(control)
+        ? []
+        : [name, caption, nameOf(sight, sight.of(control), role === "clickable"), control.getAttribute("title") ?? ""]),
       ...stands.map((other) => (isEditable(other as Element) ? "" : nameOf(sight, sight.of(other as Element), true))),
     ].filter(Boolean),
     context: contextOf(sight, control, name),

@@ -7,12 +7,13 @@ import { moveFocus } from "../emulate/focus";
 import { elementOf } from "../nodes";
 import { optionLabel } from "../read/control";
 import { nameOf } from "../read/name";
-import { partOf } from "../read/outline";
+import { Outliner, partOf } from "../read/outline";
 import { Sight } from "../sight/sight";
 import { isBoxVisible } from "../sight/visibility";
 import { requireEnabled } from "./aim";
 import { announceValue } from "./fields";
 import { scrollerOf, scrollWithin } from "./scroll";
+import { finishTransitions } from "./settle";
 
 const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
 const OPTIONS_NAMED = 30;
@@ -71,6 +72,7 @@ export function selectOptions(node: number, values: string[]): void {
 
 /** Where the option is not drawn yet, as in a virtual list, the list moves on before the next try. */
 export function findOption(opener: number, value: string): { node: number; selected: boolean } {
+  finishTransitions();
   const sight = new Sight();
   const control = elementOf(opener);
   const lists = [control, ...referenced(control, "aria-controls"), ...referenced(control, "aria-owns")];
@@ -78,9 +80,17 @@ export function findOption(opener: number, value: string): { node: number; selec
   const own = visible.filter((element) => lists.some((list) => isWithin(element, list)));
   // Without a declared list, only a floating one can be this control's.
   const floating = (element: Element): boolean => !element.closest("[role=tree], [role=menubar]");
-  const options = (own.length > 0 ? own : visible.filter(floating)).map((element) => ({
+  // A list without roles offers whatever can be clicked in it.
+  const clickable = (): Element[] =>
+    lists
+      .flatMap((list) => new Outliner(sight).run(sight.of(list)))
+      .flatMap((block) => block.parts)
+      .flatMap(({ node, role }) => (node && (role === "link" || role === "clickable") ? elementOf(node) : []))
+      .filter((element) => element !== control);
+  const declared = own.length > 0 ? own : visible.filter(floating);
+  const options = (declared.length > 0 ? declared : [...new Set(clickable())]).map((element) => ({
     element,
-    label: nameOf(sight, sight.of(element)),
+    label: nameOf(sight, sight.of(element), true),
     value: element.getAttribute("data-value"),
   }));
   try {

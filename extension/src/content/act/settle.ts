@@ -38,6 +38,24 @@ function onBeforeUnload(event: Event): void {
 onTell("idle", () => wake?.());
 onTell("leaving", noteLeaving);
 
+/** The browser reports a new frame's navigation too late to wait for it by that. */
+const settledFrames = new WeakSet<EventTarget>();
+
+function onFrameLoad({ target }: Event): void {
+  if (!(target instanceof HTMLIFrameElement)) return;
+  settledFrames.add(target);
+  wake?.();
+}
+
+function hasLoadingFrame(): boolean {
+  const isLoading = (frame: HTMLIFrameElement): boolean =>
+    /^https?:/.test(frame.src) && frame.loading !== "lazy" && frame.checkVisibility();
+  return (
+    driving &&
+    [...document.getElementsByTagName("iframe")].some((frame) => !settledFrames.has(frame) && isLoading(frame))
+  );
+}
+
 export function isDriving(): boolean {
   return driving;
 }
@@ -47,6 +65,8 @@ export function begin(): void {
   leaving = false;
   window.addEventListener("beforeunload", onBeforeUnload, { capture: true });
   observe();
+  for (const frame of document.getElementsByTagName("iframe")) settledFrames.add(frame);
+  document.addEventListener("load", onFrameLoad, { capture: true });
   ask({ kind: "begin" });
 }
 
@@ -87,7 +107,7 @@ export async function settle(afterScroll: boolean): Promise<Settled> {
     if (animated) await nextFrame();
     const now = progress();
     if (own !== wait || leaving) break;
-    if (document.readyState !== "complete" || now.requests + now.timers > 0) {
+    if (document.readyState !== "complete" || now.requests + now.timers > 0 || hasLoadingFrame()) {
       await new Promise<void>((resolve) => {
         wake = resolve;
         if (document.readyState !== "complete") window.addEventListener("load", () => resolve(), { once: true });

@@ -1,5 +1,6 @@
 import type { Point } from "../../protocol.gen";
 import { pathBetween } from "../../shared/geometry";
+import { CAPTURE_EVENT } from "../../shared/hook-messages";
 import { nextTask } from "../../shared/tasks";
 import { ancestry, elementAt } from "../dom";
 import { firePair, mouseInit, movePointer } from "./pointer";
@@ -24,7 +25,13 @@ export async function drag(from: Point, to: Point): Promise<void> {
   movePointer(from);
   const pressed = elementAt(from);
   if (!pressed) return;
+  let captor: Element | undefined;
+  const capture = (event: Event): void => {
+    captor = event.composedPath()[0] as Element;
+  };
+  window.addEventListener(CAPTURE_EVENT, capture, { capture: true });
   const allowed = firePair(pressed, "down", mouseInit(from, { buttons: 1 }));
+  window.removeEventListener(CAPTURE_EVENT, capture, { capture: true });
   const source = allowed ? draggableAround(pressed) : undefined;
   const transfer = new DataTransfer();
   if (source && fireDrag(source, "dragstart", from, transfer)) {
@@ -35,8 +42,9 @@ export async function drag(from: Point, to: Point): Promise<void> {
     return;
   }
   for (const point of pathBetween(from, to)) {
-    movePointer(point, { buttons: 1 });
+    if (captor) firePair(captor, "move", mouseInit(point, { buttons: 1 }));
+    else movePointer(point, { buttons: 1 });
     await nextTask();
   }
-  firePair(elementAt(to) ?? pressed, "up", mouseInit(to));
+  firePair(captor ?? elementAt(to) ?? pressed, "up", mouseInit(to));
 }

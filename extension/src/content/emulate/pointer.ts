@@ -28,7 +28,7 @@ export function mouseInit({ x, y }: Point, more?: MouseEventInit): MouseEventIni
 }
 
 function pointerEvent(type: string, init: MouseEventInit): PointerEvent {
-  // The real mouse has this id, and only for that does setPointerCapture not throw.
+  // The id of the real mouse.
   const pointerId = HAS_DEBUGGER ? 1 : 0;
   return new PointerEvent(type, {
     pointerId,

@@ -137,10 +137,13 @@ class Naming {
     return text + this.generated(seen, "::after");
   }
 
-  private ofText(text: SeenText, { includeHidden }: Traversal): string {
+  private ofText(text: SeenText, { includeHidden, inReference }: Traversal): string {
     const state = stateOf(this.sight, text);
     if (state === "visible") return shownText(this.sight, text);
-    if ((state === "hidden" && !includeHidden) || isMasked(text.parent.style)) return "";
+    // Only a label may say more than can be seen. A cell or a heading may not.
+    const isLabel =
+      inReference || this.fromContent || !/^(?:heading|row|.*cell|.*header)$/.test(roleOf(this.root.element));
+    if (!isLabel || (state === "hidden" && !includeHidden) || isMasked(text.parent.style)) return "";
     return this.unseen(text.parent.element, text.raw);
   }
 

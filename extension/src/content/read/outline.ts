@@ -8,7 +8,15 @@ import { labelsOf, toBox } from "../dom";
 import { register } from "../nodes";
 import { shownText } from "../sight/secret-text";
 import type { Seen, SeenText, Sight } from "../sight/sight";
-import { concealmentOf, isBoxVisible, isInViewport, scrolls, stateOf } from "../sight/visibility";
+import {
+  concealmentOf,
+  drawsSomething,
+  isBoxVisible,
+  isInViewport,
+  LEAST_OPACITY,
+  scrolls,
+  stateOf,
+} from "../sight/visibility";
 import { detailsOf, statesOf } from "./control";
 import { type LineStyle, Lines } from "./lines";
 import { nameOf } from "./name";
@@ -31,6 +39,7 @@ export class Outliner {
   invisible = 0;
   truncated = false;
   private lines = new Lines();
+  private invisibleInLabels = 0;
   private elements = 0;
   private characters = 0;
   private depth = 0;
@@ -52,8 +61,7 @@ export class Outliner {
       (seen) => this.enter(seen, announce && seen === root),
       (text) => this.text(text),
     );
-    if (announce && !root.rendered)
-      this.emit(root, roleOf(root.element) || "generic", nameOf(this.sight, root), { states: ["hidden"] });
+    if (announce && !root.rendered) this.emitHidden(root, roleOf(root.element) || "generic");
     this.lines.break();
     return this.lines.blocks;
   }
@@ -61,7 +69,8 @@ export class Outliner {
   private text(text: SeenText): void {
     const shown = shownText(this.sight, text);
     const isLabel = this.controlLevel > 0 || this.muted > 0;
-    if (stateOf(this.sight, text) === "invisible" && !isLabel) this.invisible += collapse(text.raw).length;
+    if (stateOf(this.sight, text) === "invisible")
+      this[isLabel ? "invisibleInLabels" : "invisible"] += collapse(text.raw).length;
     this.invisible += text.unseen > 2 ? text.unseen : 0;
     this.characters += shown.length;
     if (!shown || this.muted > 0) return;
@@ -154,7 +163,8 @@ export class Outliner {
   }
 
   private enterRegion(seen: Seen, role: string): boolean | Exit {
-    this.emit(seen, role, nameOf(this.sight, seen), this.isScroller(seen) ? { states: ["scrollable"] } : {});
+    if (concealmentOf(seen).opacity < LEAST_OPACITY) this.emitHidden(seen, role);
+    else this.emit(seen, role, nameOf(this.sight, seen), this.isScroller(seen) ? { states: ["scrollable"] } : {});
     this.lines.break();
     if (this.options.depth && this.depth >= this.options.depth) return false;
     this.depth++;
@@ -178,7 +188,10 @@ export class Outliner {
   }
 
   private field(seen: Seen, role: string, announce: boolean): false {
-    if (!announce && !this.isFieldShown(seen)) return false;
+    if (!this.isFieldShown(seen)) {
+      if (announce) this.emitHidden(seen, role);
+      return false;
+    }
     const name = nameOf(this.sight, seen);
     this.fields.push(seen);
     this.emit(seen, role, name, detailsOf(seen, name));
@@ -186,7 +199,10 @@ export class Outliner {
   }
 
   private editor(seen: Seen, role: string, announce: boolean): false {
-    if (!announce && !isBoxVisible(seen)) return false;
+    if (!isBoxVisible(seen)) {
+      if (announce) this.emitHidden(seen, role);
+      return false;
+    }
     const input = seen.element.querySelector(shellOf(seen.element)?.input ?? ":not(*)");
     const name = nameOf(this.sight, input ? this.sight.of(input) : seen);
     this.emit(
@@ -216,7 +232,7 @@ export class Outliner {
 
   /** What is in a control decides how it is shown: as its name, or after it when that holds controls too. */
   private enterControl(seen: Seen, role: string, announce: boolean, isWeak = false): Exit {
-    const { lines: outer, cellStarts, muted } = this;
+    const { lines: outer, cellStarts, muted, invisibleInLabels } = this;
     const inner = new Lines();
     const fields = this.fields.length;
     const isRow = roleOf(seen.element, seen.tag) === "row";
@@ -237,7 +253,18 @@ export class Outliner {
         if (isRow && inner.blocks.length === 1) this.emit(seen, role, "", {});
         return outer.append(inner);
       }
-      if (!announce && inner.blocks.length === 0 && !this.hasVisibleBox(seen)) return;
+      const unseenText = this.invisibleInLabels - invisibleInLabels;
+      const isDrawn = (): boolean => {
+        if (unseenText > 0) return drawsSomething(this.sight, seen);
+        return announce
+          ? concealmentOf(seen).opacity >= LEAST_OPACITY && seen.style.visibility === "visible"
+          : this.hasVisibleBox(seen);
+      };
+      if (inner.blocks.length === 0 && !isDrawn()) {
+        this.invisible += unseenText;
+        if (announce) this.emitHidden(seen, role);
+        return;
+      }
       const inView = inner.blocks.length > 0 ? inner.blocks.some((block) => block.inView) : undefined;
       if (isContainer) {
         const wrapsOneField = role === "clickable" && inner.controls === 1 && this.fields.length > fields;
@@ -255,6 +282,11 @@ export class Outliner {
         inView,
       );
     };
+  }
+
+  /** It keeps its number, for when it shows again. Its name is invisible text. */
+  private emitHidden(seen: Seen, role: string): void {
+    this.emit(seen, role, nameOf(this.sight, seen, role === "clickable"), { text: undefined, states: ["hidden"] });
   }
 
   private hasVisibleBox(seen: Seen): boolean {

@@ -63,6 +63,7 @@ export function outline(options: OutlineOptions): Outline {
     blocks,
     invisible: outliner.invisible,
     truncated: outliner.truncated,
+    loading: document.readyState === "loading",
     handoff: handoffOf(outliner, blocks),
     frames: [...outliner.frames].map(([block, element]) => ({
       index: blocks.indexOf(block),

@@ -42,7 +42,11 @@ export function verified(sight: Sight, { node, name }: Handle): Element {
   const { element, meaning } = entryOf(node);
   if (!meaning) return element;
   const now = partOf(sight, element);
-  const isRenamed = name && !name.includes("[redacted") && withoutClocks(name) !== withoutClocks(now.text ?? "");
+  const isRenamed =
+    name &&
+    !now.states?.includes("hidden") &&
+    !name.includes("[redacted") &&
+    withoutClocks(name) !== withoutClocks(now.text ?? "");
   if (now.node === node && !isRenamed) return element;
   if (!sight.of(element).rendered) throw new Failure("not_visible", "that element is hidden now. Take a snapshot.");
   throw new Failure(

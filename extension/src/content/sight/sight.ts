@@ -7,6 +7,11 @@ import { childNodesOf, parentOf } from "../dom";
 const INLINE_BY_NATURE = new Set(["span", "code", "b", "strong", "i", "em", "kbd", "samp", "tt", "mark", "small"]);
 const WITHOUT_CONTENT = new Set(["textarea", "select", "iframe", "object", "video", "audio", "canvas", "noscript"]);
 
+function areSideBySide(first: Element | null, last: Element | null): boolean {
+  const [left, right] = [first?.getBoundingClientRect(), last?.getBoundingClientRect()];
+  return left !== undefined && right !== undefined && left.width > 0 && right.top < left.bottom;
+}
+
 export class Seen {
   readonly style: CSSStyleDeclaration;
   readonly tag: string;
@@ -49,7 +54,7 @@ export class Seen {
   /** Its children stand side by side. */
   get isRow(): boolean {
     this.cachedIsRow ??= this.display.endsWith("grid")
-      ? this.style.gridTemplateColumns.split(" ").length >= this.element.childElementCount
+      ? areSideBySide(this.element.firstElementChild, this.element.lastElementChild)
       : this.display.endsWith("flex") && this.style.flexDirection.startsWith("row");
     return this.cachedIsRow;
   }
@@ -86,6 +91,8 @@ export type Color = readonly [red: number, green: number, blue: number, alpha: n
 /** What an element does to the visibility of everything in it. */
 export interface Concealment {
   opacity: number;
+  /** Scrolling does not move it. */
+  fixed?: boolean;
   /** The nearest element, itself included, that clips or scrolls its content. */
   clipper?: Seen;
 }

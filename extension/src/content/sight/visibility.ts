@@ -12,13 +12,9 @@ const EMPTY_CLIP_PATH =
 
 const range = document.createRange();
 
-function isClippedAway({ style, isBlock }: Seen): boolean {
-  if (EMPTY_CLIP_PATH.test(style.clipPath)) return true;
-  if (!isBlock) return false;
-  const clip = style.clip;
-  if (clip === "auto" || !isOutOfFlow(style)) return false;
+function hasEmptyClip({ clip }: CSSStyleDeclaration): boolean {
   const [top = 0, right = 0, bottom = 0, left = 0] = clip.slice("rect(".length).split(",").map(Number.parseFloat);
-  return right - left <= 1 || bottom - top <= 1;
+  return clip !== "auto" && (right - left <= 1 || bottom - top <= 1);
 }
 
 function isOutOfFlow({ position }: CSSStyleDeclaration): boolean {
@@ -31,11 +27,18 @@ function conceal(seen: Seen, outer: Concealment): Concealment {
   let opacity = outer.opacity * Number(style.opacity);
   const filter = style.filter;
   if (filter !== "none") opacity *= Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
-  if (isClippedAway(seen)) opacity = 0;
+  if (EMPTY_CLIP_PATH.test(style.clipPath)) opacity = 0;
   if (display === "inline") return opacity === outer.opacity ? outer : { ...outer, opacity };
+  const position = style.position;
+  if (
+    style.contentVisibility === "hidden" ||
+    ((position === "absolute" || position === "fixed") && hasEmptyClip(style))
+  )
+    opacity = 0;
   // The overflow of these two is the viewport's.
   const clips = tag !== "html" && tag !== "body" && style.overflow !== "visible";
-  return clips || opacity !== outer.opacity ? { opacity, clipper: clips ? seen : outer.clipper } : outer;
+  if (!clips && opacity === outer.opacity && position !== "fixed") return outer;
+  return { opacity, clipper: clips ? seen : outer.clipper, fixed: outer.fixed || position === "fixed" };
 }
 
 export function concealmentOf(seen: Seen): Concealment {
@@ -92,12 +95,12 @@ function isOnPage(rect: DOMRect, owner: Seen, firstClipper: Seen | undefined): b
 const FARTHEST_SIDEWAYS = 4000;
 
 function canScrollTo(rect: DOMRect, owner: Seen): boolean {
-  if (rect.bottom <= 0 && rect.bottom + scrollY <= 0) return false;
+  if (concealmentOf(owner).fixed || (rect.bottom <= 0 && rect.bottom + scrollY <= 0)) return false;
   if (rect.right <= 0) return rect.right + scrollX > (document.dir === "rtl" ? -FARTHEST_SIDEWAYS : 0);
   if (rect.left < innerWidth) return true;
   for (let at: Seen | undefined = owner; at; at = at.parent) {
     const { position, overflowX } = at.style;
-    if (position === "fixed" || (position === "absolute" && rect.left > innerWidth + FARTHEST_SIDEWAYS)) return false;
+    if (position === "absolute" && rect.left > innerWidth + FARTHEST_SIDEWAYS) return false;
     if ((at.tag === "html" || at.tag === "body") && /hidden|clip/.test(overflowX)) return false;
   }
   return true;
@@ -160,8 +163,7 @@ function judge(sight: Sight, text: SeenText): NonNullable<SeenText["state"]> {
   if (owner.legible === undefined) {
     // Many lines of tiny text make a tall box.
     const isTiny = text.raw.length > 40 && Number.parseFloat(owner.style.fontSize) < LEAST_TEXT_HEIGHT;
-    const isSkipped = owner.display !== "contents" && !owner.element.checkVisibility();
-    owner.legible = !isTiny && !isSkipped && isLegible(sight, owner, rect, opacity);
+    owner.legible = !isTiny && isLegible(sight, owner, rect, opacity);
   }
   return owner.legible ? "visible" : "invisible";
 }
@@ -181,4 +183,24 @@ export function isBoxVisible(seen: Seen): boolean {
 
 export function isInViewport(rect: DOMRect): boolean {
   return rect.bottom > 0 && rect.top < innerHeight && rect.right > 0 && rect.left < innerWidth;
+}
+
+/** Whether a control shows anything of itself besides text, such as an icon or a frame. */
+export function drawsSomething(sight: Sight, control: Seen): boolean {
+  return [control.element, ...control.element.querySelectorAll("*")].slice(0, 10).some((element) => {
+    const seen = sight.of(element);
+    const { backgroundImage, maskImage, borderTopWidth } = seen.style;
+    const isFilled = seen.parent && standsOut(backdropOf(seen), backdropOf(seen.parent));
+    const hasIcon =
+      element.matches(MEDIA) ||
+      ["::before", "::after"].some((pseudo) => getComputedStyle(element, pseudo).content !== "none");
+    return (
+      isBoxVisible(seen) &&
+      (hasIcon ||
+        isFilled ||
+        backgroundImage !== "none" ||
+        maskImage !== "none" ||
+        Number.parseFloat(borderTopWidth) > 0)
+    );
+  });
 }

@@ -4,7 +4,7 @@ import type { Dialog, NavigateArgs } from "../../../protocol.gen";
 import { ignore } from "../../../shared/failure";
 import { goByTabsApi, noHistory } from "../tabs-api";
 import type { Platform, PlatformHost } from "../types";
-import { capture, capturesExactly } from "./capture";
+import { capture, capturesExactly, keepDrawing } from "./capture";
 import { useClipboard } from "./clipboard";
 import { attach, detach, isAttached, on, onSession, requireAttached, send, startDebugger } from "./debugger";
 import { inputOf } from "./input";
@@ -62,7 +62,9 @@ export const platform: Platform = {
       hooksSource = await response.text();
     });
     await loaded;
-    return attach(tabId);
+    const note = await attach(tabId);
+    keepDrawing(tabId);
+    return note;
   },
   release: detach,
   enforce,
@@ -73,6 +75,7 @@ export const platform: Platform = {
     requireAttached(tabId, "resizing");
     await send(tabId, "Emulation.setDeviceMetricsOverride", { ...size, deviceScaleFactor: 0, mobile: false });
   },
+  holdDialog() {},
   async emulateMedia(tabId, { media = "", features }) {
     requireAttached(tabId, "emulating media");
     await send(tabId, "Emulation.setEmulatedMedia", {

@@ -3,12 +3,15 @@
 import { Failure } from "../../../shared/failure";
 import { delay } from "../../signal";
 import { goByTabsApi } from "../tabs-api";
-import type { Platform, Shot, Size } from "../types";
+import type { Platform, PlatformHost, Shot, Size } from "../types";
 import { firefox } from "./api";
-import { enforce, guardRequests, handDialogToUser } from "./requests";
+import { handDialogToUser, holdDialog } from "./dialogs";
+import { enforce, guardRequests } from "./requests";
 
 const RESIZE_ATTEMPTS = 25;
 const RESIZE_POLL_MS = 40;
+
+let host: PlatformHost;
 
 /** A viewport is its window's, so the tab gets a window of its own rather than resize the user's. */
 async function resize(tabId: number, size: Size, measure: () => Promise<Size>): Promise<void> {
@@ -48,9 +51,13 @@ async function capture(tabId: number, { region, viewport, scale, format }: Shot)
 
 export const platform: Platform = {
   action: firefox.browserAction as unknown as Platform["action"],
-  start: guardRequests,
+  start(given) {
+    host = given;
+    guardRequests(host);
+  },
+  holdDialog: (tabId, ticket, dialog) => holdDialog(host, tabId, ticket, dialog),
   attach: async () => undefined,
-  release: async (tabId) => handDialogToUser(tabId),
+  release: async (tabId) => handDialogToUser(host, tabId),
   enforce,
   expectPopups: async () => {},
   trustedInput: () => undefined,

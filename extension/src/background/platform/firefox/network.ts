@@ -12,7 +12,7 @@ const LONGEST_BODY = 2 << 20;
 /** Firefox keeps no bodies for us, so the newest are copied as they pass. */
 const MOST_BODY_BYTES = 10 << 20;
 
-export function bodyText(body: Request["requestBody"]): string | undefined {
+function bodyText(body: Request["requestBody"]): string | undefined {
   if (body?.formData) {
     const fields = Object.entries(body.formData as unknown as Record<string, string[]>);
     return new URLSearchParams(fields.flatMap(([name, values]) => values.map((value) => [name, value]))).toString();

@@ -2,15 +2,15 @@
 // listeners exist only while an agent holds a tab.
 
 import type { ContentScripts, Tabs, WebRequest } from "webextension-polyfill";
-import type { Dialog } from "../../../protocol.gen";
 import { ignore } from "../../../shared/failure";
 import { DIALOG_URL } from "../../../shared/frame-calls";
 import { withoutFramingBans } from "../../gate/framing";
 import { Signal } from "../../signal";
 import type { Enforcement, PlatformHost } from "../types";
 import { firefox } from "./api";
+import { awaitAnswer } from "./dialogs";
 import { listen, stopAll } from "./listen";
-import { bodyText, recordRequests } from "./network";
+import { recordRequests } from "./network";
 
 type Request = WebRequest.OnBeforeRequestDetailsType;
 type Response = WebRequest.OnHeadersReceivedDetailsType;
@@ -26,7 +26,6 @@ let enforcement: Enforcement = { tabIds: [], heldHosts: [], blocked: [], framing
 const adopted = new Signal();
 let settledTabs = new Set<number>();
 const tabListeners = new Map<number, () => void>();
-const openDialogs = new Map<number, () => void>();
 let stopShared: (() => void) | undefined;
 
 function isFromHeldSite({ originUrl, documentUrl }: Request): boolean {
@@ -43,28 +42,6 @@ async function judgeTopLevel(request: Request): Promise<Verdict> {
     await adopted.until(() => host.isHeld(tabId), ADOPTION_MS);
   }
   return { cancel: !(await host.mayLoad(tabId, url, method)) };
-}
-
-/** The page's script waits in a synchronous request, as it would in a dialog, until this answers. */
-function holdDialog({ tabId, requestBody, documentUrl, originUrl }: Request): Promise<Verdict> {
-  const { kind, message } = JSON.parse(bodyText(requestBody) ?? "{}") as Dialog;
-  return new Promise((resolve) => {
-    const reply = (text: string): void => resolve({ redirectUrl: `data:application/json,${encodeURIComponent(text)}` });
-    const answer = async (accept: boolean, text: string): Promise<void> => {
-      openDialogs.delete(tabId);
-      reply(JSON.stringify({ accept, text }));
-    };
-    const known = kind === "confirm" || kind === "prompt" ? kind : "alert";
-    if (host.onDialog(tabId, { kind: known, message: String(message), url: documentUrl ?? originUrl ?? "", answer }))
-      openDialogs.set(tabId, () => reply(""));
-    else reply("");
-  });
-}
-
-/** The page then shows the browser's own dialog, for the user to answer. */
-export function handDialogToUser(tabId: number): void {
-  openDialogs.get(tabId)?.();
-  if (openDialogs.delete(tabId)) host.onDialogClosed(tabId);
 }
 
 /** Scripts cannot be registered for one tab, so this is for one address and a moment. */
@@ -107,7 +84,7 @@ function listenToAll(): () => void {
   return stopAll([
     () => firefox.tabs.onCreated.removeListener(onCreated),
     listen(onBeforeRequest, { types: ["main_frame"] }, ["blocking"], judgeTopLevel),
-    listen(onBeforeRequest, { urls: [`${DIALOG_URL}*`] }, ["blocking", "requestBody"], holdDialog),
+    listen(onBeforeRequest, { urls: [`${DIALOG_URL}*`] }, ["blocking"], awaitAnswer),
     // Service workers have no tab.
     listen(onBeforeRequest, { tabId: -1 }, ["blocking"], (request: Request) => ({
       cancel: request.tabId === -1 && isFromHeldSite(request) && host.isBlocked(request.url),

@@ -1,0 +1,111 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	h "drawbridge/e2e/harness"
+	"drawbridge/e2e/user"
+)
+
+// extensionAPI runs a function of the browser's extension API in one of our pages, as only a test can.
+func extensionAPI(page *user.Page, function string, out any) {
+	page.Eval("("+function+")(globalThis.browser ?? chrome)", out)
+}
+
+func TestCookiesStorageAndSavedSignIns(t *testing.T) {
+	withUser(t, unattended, func(t *testing.T, s scene) {
+		w := s.World
+		traffic := w.Tap(t)
+		s.Agent = w.Agent(t, "--caps", "all,storage")
+		const session = "K7dA4nH2tE9bM3fG8aTN"
+		s.site.HandleFunc("/in", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Add("Set-Cookie", "sid="+session+"; HttpOnly; Path=/")
+			w.Header().Add("Set-Cookie", "chip=crumb; Secure; SameSite=None; Partitioned; Path=/")
+			fmt.Fprint(w, `<!doctype html><script>localStorage.theme = "Tz4n-dark"; sessionStorage.step = "two"</script>In`)
+		})
+		s.site.HandleFunc("/who", func(w http.ResponseWriter, r *http.Request) {
+			_, err := r.Cookie("sid")
+			fmt.Fprintf(w, `<!doctype html>Signed in: %t <script>document.write(localStorage.length)</script>`, err == nil)
+		})
+		s.Must("navigate", "url", s.site.At("a.localhost", "/in"))
+		listed := s.Must("cookies", "action", "list")
+		h.Contains(t, listed, `"sid" (20 characters)`, "httpOnly", `"chip"`, "partition=")
+		h.Contains(t, s.Must("storage", "action", "list"), `"theme" (9 characters)`)
+		s.Must("logins", "action", "save", "name", "work")
+		s.Must("cookies", "action", "remove", "name", "sid")
+		s.Must("cookies", "action", "remove", "name", "chip")
+		s.Must("storage", "action", "remove", "name", "theme")
+		h.Contains(t, s.Must("navigate", "url", s.site.At("a.localhost", "/who")), "Signed in: false 0")
+		h.Contains(t, s.Must("logins", "action", "list"), `"work"`)
+		s.Must("logins", "action", "restore", "name", "work")
+		h.Contains(t, s.Must("reload"), "Signed in: true 1")
+		h.Lacks(t, traffic()+w.Written(t), session, "Tz4n", "crumb")
+
+		h.Contains(t, s.Must("cookies", "action", "get", "name", "sid"), "value: "+session)
+		h.Contains(t, s.Must("cookies", "action", "get", "name", "chip"), "value: crumb")
+		h.Contains(t, s.Must("storage", "action", "get", "name", "step", "area", "session"), "value: two")
+		h.Contains(t, s.Must("cookies", "action", "set", "name", "made", "value", "1", "httpOnly", true), "httpOnly")
+		s.Must("storage", "action", "set", "name", "made", "value", "2")
+		h.Contains(t, s.Must("evaluate", "function", "localStorage.made"), `"2"`)
+		s.Must("clipboard", "action", "write", "text", "for the user")
+		h.Contains(t, s.Must("clipboard", "action", "read"), "for the user")
+		s.Must("logins", "action", "delete", "name", "work")
+		s.MustFail("not_found", "logins", "action", "restore", "name", "work")
+
+		s.MustFail("site_blocked", "cookies", "action", "list", "url", "http://blocked.localhost")
+		s.Must("navigate", "url", s.site.At("read.localhost", "/in"))
+		for _, c := range personalCalls["data"] {
+			s.MustFail("site_read_only", c[0].(string), c[1:]...)
+		}
+		if w.Family == "firefox" {
+			extensionAPI(w.Dashboard("agents"), fmt.Sprintf(`(api) => api.cookies.set({url: %q, name: "boxed", value: "1", storeId: "firefox-container-1"})`, s.site.URL("/")), nil)
+			h.Contains(t, s.Must("cookies", "action", "list", "url", s.site.URL("/"), "store", "firefox-container-1"), `"boxed"`)
+			h.Lacks(t, s.Must("cookies", "action", "list", "url", s.site.URL("/")), "boxed")
+		}
+	})
+}
+
+func TestHistoryNeedsThePermissionAndKeepsToThePolicy(t *testing.T) {
+	withUser(t, `{"block": ["bank.test"], "historyDays": 7}`, func(t *testing.T, s scene) {
+		w := s.World
+		s.Agent = w.Agent(t, "--caps", "history")
+		s.site.Page("/news", "<title>Moat news</title>")
+		news := s.site.At("news.test", "/news?token=Q7dA4nH2tE9bM3fG")
+		w.User.Open(news)
+		w.User.Open(s.site.At("bank.test", "/news"))
+		s.MustFail("switch_off", "history")
+
+		settings := w.Dashboard("settings")
+		settings.Click("#policy-history")
+		h.Await(t, "the permission", func() bool { w.AcceptPermissionPrompt(t); return !s.Call("history").IsError })
+		found := s.Must("history", "text", "moat")
+		h.Contains(t, found, "news.test", `"Moat news"`, "token=[redacted]")
+		h.Lacks(t, found, "bank.test", "Q7dA")
+		h.Contains(t, s.Must("history", "text", "Q7dA"), "Nothing")
+		h.Contains(t, s.Must("history", "action", "visits", "url", strings.Split(news, "Q7")[0]+"[redacted]"), "Z\n")
+
+		extensionAPI(settings, fmt.Sprintf(`async (api) => {
+			const {id} = await api.bookmarks.create({title: "Castles"});
+			for (const url of [%q, "http://bank.test/"]) await api.bookmarks.create({parentId: id, title: "Kept", url});
+			// Only Firefox can be told of a visit in the past.
+			if (api.runtime.getBrowserInfo) for (const days of [3, 9]) await api.history.addUrl({url: "http://old.test/" + days, visitTime: Date.now() - days * 864e5});
+		}`, news), nil)
+		marks := s.Must("bookmarks", "text", "kept")
+		h.Contains(t, marks, "news.test", `Castles"`)
+		h.Lacks(t, marks, "bank.test", "Q7dA")
+		if w.Family == "firefox" {
+			h.Contains(t, s.Must("history", "days", 365), "old.test/3")
+			h.Lacks(t, s.Must("history", "days", 365), "old.test/9")
+			h.Lacks(t, s.Must("history", "days", 1), "old.test")
+		}
+		h.Lacks(t, w.MustRun(t, 0, "audit", "--json"), "news.test\"", "Moat news")
+
+		// As the browser's own add-on settings would.
+		extensionAPI(settings, `(api) => api.permissions.remove({permissions: ["history", "bookmarks"]})`, nil)
+		s.MustFail("switch_off", "history")
+		s.MustFail("switch_off", "bookmarks")
+	})
+}

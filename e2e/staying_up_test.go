@@ -1,0 +1,181 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	h "drawbridge/e2e/harness"
+)
+
+const counting = `<button onclick="fetch('/hit/' + location.search.slice(1)); this.after(' hit')">Press</button>`
+
+func TestThirtyTwoAgentsEachInTheirOwnTab(t *testing.T) {
+	eachFamily(t, func(t *testing.T, family string) {
+		w, site := launched(t, family, unattended), h.NewSite(t)
+		page := site.Add(counting)
+		var all sync.WaitGroup
+		for i := range 32 {
+			agent := w.Agent(t)
+			all.Go(func() {
+				for _, call := range [][]any{{"navigate", "url", fmt.Sprint(page, "?agent", i, "-")}, {"click", "target", "button"}, {"click", "target", "button"}} {
+					if result := agent.Call(call[0].(string), call[1:]...); result.IsError {
+						t.Errorf("agent %d: %s", i, result.Text)
+					}
+				}
+			})
+		}
+		all.Wait()
+		for i := range 32 {
+			if count := strings.Count(site.Log(), fmt.Sprint("/hit/agent", i, "-")); count != 2 {
+				t.Errorf("agent %d pressed %d times", i, count)
+			}
+		}
+	})
+}
+
+func TestSeveralBrowsersAreChosenPerAgent(t *testing.T) {
+	w, site := launched(t, "chromium", unattended), h.NewSite(t)
+	chromium := w.Browser
+	if err := w.Launch("firefox", unattended); err != nil {
+		t.Fatal(err)
+	}
+	w.Browser = ""
+	page := site.Add(`<script>document.write(navigator.userAgent)</script>`)
+	free, tied := w.Agent(t), w.Agent(t, "--browser", chromium)
+	h.Contains(t, free.MustFail("choose_browser", "navigate", "url", page), chromium)
+	h.Contains(t, free.Must("tabs", "action", "new", "url", page, "browser", "firefox"), "Firefox/")
+	h.Contains(t, tied.Must("navigate", "url", page), "Chrome/")
+	tied.MustFail("wrong_browser", "tabs", "action", "list", "browser", "firefox")
+	w.KillDaemon(t)
+	h.Contains(t, free.Must("snapshot"), "Firefox/")
+	h.Contains(t, w.Agent(t, "--browser", "nothing").MustFail("not_connected", "snapshot"), "drawbridge launch")
+}
+
+func TestKillsLoseNoTabsAndRepeatNoWrites(t *testing.T) {
+	withUser(t, unattended, func(t *testing.T, s scene) {
+		w := s.World
+		s.site.Handle("/never", slowly(time.Hour, ""))
+		s.open(counting + `<button onclick="fetch('/never')">Hang</button>`)
+		old := s.Named("Press")
+		done := s.Begin("click", "target", s.Named("Hang"))
+		h.Await(t, "the click", func() bool { return strings.Contains(s.site.Log(), "/never") })
+		w.KillDaemon(t)
+		h.Contains(t, done("link_lost"), "outcome is unknown")
+		s.Must("snapshot")
+		if s.Named("Press") == old || strings.Count(s.site.Log(), "/never") != 1 {
+			t.Errorf("a ref was reused or a write repeated:\n%s", s.site.Log())
+		}
+		h.Contains(t, w.MustRun(t, 0, "audit", "--outcome", "sent"), "click")
+		h.Contains(t, s.Click("Press"), "hit")
+
+		if w.Family == "chromium" {
+			w.User.StopWorker()
+			h.Await(t, "the worker to come back", func() bool { return !s.Call("snapshot").IsError })
+			h.Contains(t, s.Click("Press"), "hit hit")
+			s.MustFail("site_blocked", "navigate", "url", s.site.At("blocked.localhost", "/"))
+		}
+	})
+}
+
+func TestABrowserThatWasKilledIsOpenedAgain(t *testing.T) {
+	eachFamily(t, func(t *testing.T, family string) {
+		w := h.MustWorld(t, family)
+		policy := filepath.Join(w.Dir, "policy.json")
+		_ = os.WriteFile(policy, []byte(unattended), 0o600)
+		s := scene{w.Agent(t, "--launch", family, "--temp", "--policy", policy), h.NewSite(t)}
+		s.open(counting)
+		old := s.Named("Press")
+		w.KillBrowser(t)
+		s.MustFail("no_tab", "snapshot")
+		s.open(counting)
+		s.MustFail("stale_ref", "click", "target", old)
+		h.Contains(t, s.Click("Press"), "hit")
+	})
+}
+
+func TestOneBadTabFailsAlone(t *testing.T) {
+	withUser(t, unattended, func(t *testing.T, s scene) {
+		w := s.World
+		s.site.Page("/loop", `<button onclick="fetch('/hit/looping'); setTimeout(() => { for (;;); }, 50)">Loop</button>`)
+		s.open(counting)
+		s.Must("tabs", "action", "new", "url", s.site.At("a.localhost", "/loop"))
+		stuck := s.Begin("click", "target", s.Named("Loop"))
+		h.Await(t, "the loop", func() bool { return strings.Contains(s.site.Log(), "looping") })
+		h.Contains(t, s.Click("Press"), "hit")
+		stuck("tab_unresponsive")
+		h.Lacks(t, s.Must("close", "tab", 1), "/loop")
+
+		s.Must("tabs", "action", "new", "url", s.site.At("b.localhost", "/hit/discarded"))
+		w.Dashboard("agents").Eval(`((api) => api.tabs.query({url: "http://b.localhost/*"}).then(([tab]) => api.tabs.discard(tab.id)))(globalThis.browser ?? chrome)`, nil)
+		if result := s.Call("snapshot"); result.IsError && !strings.HasPrefix(result.Text, "tab_unresponsive") {
+			t.Error(result.Text)
+		}
+		h.Contains(t, s.Must("navigate", "url", s.site.At("b.localhost", "/hit/again")), "Arrived")
+
+		s.Must("tabs", "action", "new", "url", s.site.At("c.localhost", "/hit/crashing"))
+		w.KillPages(t)
+		s.MustFail("tab_unresponsive", "snapshot")
+		h.Contains(t, s.Must("navigate", "url", s.site.At("c.localhost", "/hit/revived")), "Arrived")
+	})
+}
+
+func TestAnotherExtensionsFrameCostsOnlyTrustedInput(t *testing.T) {
+	manager := t.TempDir()
+	for name, content := range map[string]string{
+		"manifest.json": `{"manifest_version": 3, "name": "Manager", "version": "1", "content_scripts": [{"matches": ["http://127.0.0.1/*"], "js": ["fill.js"]}],
+			"web_accessible_resources": [{"resources": ["menu.html"], "matches": ["<all_urls>"]}]}`,
+		"fill.js":   `addEventListener("focusin", () => document.body.append(Object.assign(document.createElement("iframe"), {src: chrome.runtime.getURL("menu.html")})), {once: true})`,
+		"menu.html": `<p>Saved logins`,
+	} {
+		_ = os.WriteFile(filepath.Join(manager, name), []byte(content), 0o600)
+	}
+	w := h.MustWorld(t, "chromium")
+	wrapper := filepath.Join(t.TempDir(), "chromium")
+	script := `#!/bin/sh
+for arg; do shift; case $arg in --load-extension=*) arg="$arg,` + manager + `";; esac; set -- "$@" "$arg"; done
+exec "` + h.BrowserPath(t, "chromium") + `" "$@"`
+	_ = os.WriteFile(wrapper, []byte(script), 0o700)
+	if err := w.Launch(wrapper, unattended); err != nil {
+		t.Fatal(err)
+	}
+	s := newScene(t, w)
+	s.open(`<form action="/hit/in"><input aria-label="User" name="u"></form><a href="http://blocked.localhost:PORT/hit/x">Blocked</a> <a href="http://other.localhost:PORT/hit/x">Unlisted</a>`)
+	s.Click("User")
+	h.Await(t, "the debugger to be thrown out", func() bool { return strings.Contains(s.Must("snapshot"), "input is emulated") })
+	h.Lacks(t, s.Seen(), "Saved logins")
+	h.Contains(t, s.Must("type", "target", s.Named("User"), "text", "ada"), `value="ada"`)
+	s.Call("click", "target", s.Named("Unlisted"))
+	h.Lacks(t, s.site.Log(), "other.localhost")
+	s.open(`<button onclick="this.after('trusted: ' + event.isTrusted)">Check</button>`)
+	h.Contains(t, s.Click("Check"), "trusted: true")
+}
+
+func TestLongCallsReportProgressAndCanBeCancelled(t *testing.T) {
+	eachFamily(t, func(t *testing.T, family string) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		options := &mcp.ClientOptions{ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { cancel() }}
+		s := scene{sharedBrowser(t, family).AgentWith(t, options, nil), h.NewSite(t)}
+		s.open(counting)
+		params := &mcp.CallToolParams{Name: "browser_batch", Arguments: h.Args{"steps": []h.Args{
+			{"tool": "browser_wait_for", "args": h.Args{"time": 20}}, {"tool": "browser_click", "args": h.Args{"target": "button"}},
+		}}}
+		params.SetProgressToken("p")
+		if _, err := s.Session.CallTool(ctx, params); err == nil {
+			t.Fatal("no progress was reported")
+		}
+		h.Await(t, "the wait to end", func() bool {
+			return strings.Contains(s.World.MustRun(t, 0, "audit", "--outcome", "cancelled"), "wait_for")
+		})
+		h.Lacks(t, s.Must("snapshot"), "hit")
+		s.Must("close")
+	})
+}

@@ -1,0 +1,258 @@
+package e2e
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/pbkdf2"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	h "drawbridge/e2e/harness"
+	"drawbridge/e2e/user"
+)
+
+const passphrase = "correct horse battery"
+
+func createVault(w *h.World) *user.Page {
+	page := w.Dashboard("vault")
+	page.Type("#vault-new-passphrase", passphrase)
+	page.Type("#vault-new-passphrase-repeat", passphrase)
+	page.ClickText("Create vault")
+	page.AwaitText("Lock vault")
+	return page
+}
+
+func addSecret(page *user.Page, label, origin, value string) {
+	page.Type("#secret-label", label)
+	page.Type("#secret-origin", origin)
+	page.Type("#secret-value", value)
+	page.ClickText("Add secret")
+	page.AwaitText(label)
+}
+
+// begin starts the binary, which will wait for the user. The result awaits that exit code and returns its output.
+func begin(t *testing.T, w *h.World, args ...string) func(code int) string {
+	var output strings.Builder
+	command := w.Command(args...)
+	command.Stdout, command.Stderr = &output, &output
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = command.Process.Kill() })
+	return func(code int) string {
+		t.Helper()
+		if _ = command.Wait(); command.ProcessState.ExitCode() != code {
+			t.Fatalf("drawbridge %s ended with %d:\n%s", args[0], command.ProcessState.ExitCode(), &output)
+		}
+		return output.String()
+	}
+}
+
+func TestASecretIsCapturedUsedAndHandedOverUnseen(t *testing.T) {
+	withUser(t, strings.Replace(unattended, `"ask"`, `"approveIn": "token", "ask"`, 1), func(t *testing.T, s scene) {
+		w := s.World
+		traffic := w.Tap(t)
+		s.Agent = w.Agent(t, "--caps", "vault")
+		const secret = "Q7dA4nH2tE9bM3fG8aTN"
+		vault := createVault(w)
+		addSecret(vault, "elsewhere", s.site.At("b.localhost", ""), "another-Value-99")
+		s.site.Page("/key", `API key: `+secret+`<form method="post" action="/hit/used"><input aria-label="Plain" name="k"><button>Use</button></form>
+<iframe src="http://a.localhost:PORT/frame"></iframe>`)
+		s.site.Page("/frame", `<input aria-label="Framed">`)
+		s.Must("navigate", "url", s.site.URL("/key"))
+		s.MustFail("wrong_target", "vault", "action", "capture", "target", s.Named("Use"), "label", "x")
+
+		vault.ClickText("Lock vault")
+		done := s.Begin("vault", "action", "capture", "target", s.Ref(`\[redacted \w+\]`), "label", "site-key")
+		question := w.Question()
+		question.Front()
+		question.Type("#vault-passphrase", passphrase)
+		question.ClickText("Unlock")
+		h.Lacks(t, w.Answer(t, "once"), secret)
+		h.Contains(t, done(""), `"site-key"`)
+		listed := s.Must("vault", "action", "list")
+		h.Contains(t, listed, "site-key")
+		h.Lacks(t, listed, "elsewhere")
+
+		s.MustFail("secret_refused", "type", "target", s.Named("Framed"), "text", "{{vault:site-key}}")
+		s.MustFail("secret_refused", "type", "target", s.Named("Plain"), "text", "{{vault:elsewhere}}")
+		done = s.Begin("type", "target", s.Named("Plain"), "text", "Bearer {{vault:site-key}}")
+		h.Contains(t, w.Answer(t, "once"), "site-key", "no password field")
+		h.Contains(t, done(""), `"Plain" [`+s.Named("Plain")+`] [redacted]`)
+		s.Must("evaluate", "function", "document.forms[0].k.value")
+		s.Click("Use")
+		h.Contains(t, s.site.Log(), "k=Bearer+"+secret)
+		h.Lacks(t, s.Seen()+traffic(), secret)
+
+		program := []string{"exec", "--env", "KEY=site-key", "--", "sh", "-c", `echo "length ${#KEY}, $KEY"; printf %s "$KEY" >&2; exit 7`}
+		ended := begin(t, w, program...)
+		w.Answer(t, "deny")
+		h.Lacks(t, ended(4), "length")
+		ended = begin(t, w, program...)
+		h.Contains(t, w.Answer(t, "once"), "site-key", "sh -c", "leaves the browser", "caller's claim")
+		h.Contains(t, ended(7), "length 20, [redacted]")
+		h.Lacks(t, w.Written(t), secret, "another-Value", passphrase)
+		h.Contains(t, w.MustRun(t, 0, "audit", "--tool", "exec"), "site-key")
+	})
+}
+
+type backup struct {
+	Derivation struct {
+		Salt       []byte
+		Iterations int
+	}
+	Records []struct {
+		Label, Origin     string
+		Nonce, Ciphertext []byte
+	}
+}
+
+// decrypt reads a backup by docs/formats.md alone.
+func decrypt(t *testing.T, file []byte, passphrase string) map[string]string {
+	t.Helper()
+	var b backup
+	if err := json.Unmarshal(file, &b); err != nil || b.Derivation.Iterations != 600_000 {
+		t.Fatalf("%v: %s", err, file)
+	}
+	key, _ := pbkdf2.Key(sha256.New, passphrase, b.Derivation.Salt, b.Derivation.Iterations, 32)
+	block, _ := aes.NewCipher(key)
+	gcm, _ := cipher.NewGCM(block)
+	values := map[string]string{}
+	for _, record := range b.Records {
+		var secret struct{ Value string }
+		plain, err := gcm.Open(nil, record.Nonce, record.Ciphertext, []byte(record.Label+"\n"+record.Origin))
+		if err != nil || json.Unmarshal(plain, &secret) != nil {
+			t.Fatalf("%s: %v", record.Label, err)
+		}
+		values[record.Label] = secret.Value
+	}
+	return values
+}
+
+func downloadBackup(t *testing.T, w *h.World, page *user.Page) (file []byte) {
+	page.ClickText("Download backup")
+	h.Await(t, "the backup", func() bool {
+		found, _ := filepath.Glob(w.Home.Path("browsers", "*", "profile", "Downloads", "*.json"))
+		if len(found) > 0 {
+			file, _ = os.ReadFile(found[0])
+		}
+		return json.Valid(file)
+	})
+	return file
+}
+
+func restore(page *user.Page, file []byte, passphrase string) {
+	page.Eval(fmt.Sprintf(`(() => { const chosen = new DataTransfer(); chosen.items.add(new File([%q], "backup.json"));
+		document.querySelector("#restore-file").files = chosen.files })()`, "\uFEFF"+strings.ReplaceAll(string(file), "\n", "\r\n")), nil)
+	page.Type("#restore-passphrase", passphrase)
+	page.ClickText("Restore backup")
+}
+
+func TestTheVaultKeepsItsRecordsThroughEveryChange(t *testing.T) {
+	eachFamily(t, func(t *testing.T, family string) {
+		w := h.MustWorldWithUser(t, family, "{}")
+		page := createVault(w)
+		addSecret(page, "first", "https://Git.Example/x", "value-one")
+		addSecret(page, "second", "example.org", "value-two")
+		addSecret(page, "doomed", "example.org", "value-three")
+		page.AwaitText("backup")
+		w.Picture(page, "vault")
+		page.ClickText("Rename second")
+		page.Type("#secret-new-label", "renamed")
+		page.ClickText("Rename secret")
+		page.ClickText("Delete doomed")
+		page.AwaitText("revoke")
+		page.ClickText("Delete secret")
+		page.ClickText("Passphrase")
+		for field, text := range map[string]string{"current": passphrase, "next": "new passphrase", "next-repeat": "new passphrase"} {
+			page.Type("#passphrase-"+field, text)
+		}
+		page.ClickText("Change passphrase")
+		page.AwaitText("changed")
+		page.ClickText("Lock vault")
+		page.Type("#vault-passphrase", passphrase)
+		page.ClickText("Unlock")
+		page.AwaitText("wrong")
+		page.Type("#vault-passphrase", "new passphrase")
+		page.ClickText("Unlock")
+		page.ClickText("Reveal renamed")
+		page.AwaitText("value-two")
+		file := downloadBackup(t, w, page)
+		if values := decrypt(t, file, "new passphrase"); fmt.Sprint(values) != "map[first:value-one renamed:value-two]" {
+			t.Fatal(values)
+		}
+
+		other := h.MustWorld(t, map[string]string{"chromium": "firefox", "firefox": "chromium"}[family])
+		other.AddUser(t)
+		other.MustRun(t, 0, "launch", other.User.Path())
+		other.User.Connect()
+		page = other.Dashboard("vault")
+		restore(page, file, passphrase)
+		page.AwaitText("wrong")
+		// A record that was moved to another origin does not open, and costs no other record.
+		restore(page, []byte(strings.Replace(string(file), "https://git.example", "https://evil.example", 1)), "new passphrase")
+		page.AwaitText(`Restored 1 of 2 records. "first" is damaged`)
+		released, _ := os.ReadFile("testdata/vault-backup-v1.json")
+		restore(page, released, "new passphrase")
+		page.AwaitText("Restored 1 of 2 records.")
+		page.ClickText("Reveal first")
+		page.AwaitText("value-one")
+		if dir := os.Getenv("PICTURES"); dir != "" {
+			_ = os.WriteFile(dir+"/backup.json", file, 0o600)
+		}
+
+		other.KillBrowser(t)
+		other.MustRun(t, 0, "launch", other.User.Path())
+		other.User.Connect()
+		page = other.Dashboard("vault")
+		page.Type("#vault-passphrase", "new passphrase")
+		page.ClickText("Unlock")
+		page.ClickText("Reveal renamed")
+		page.AwaitText("value-two")
+	})
+}
+
+func TestAProviderIsConnectedByOAuthAndItsTokenRenewed(t *testing.T) {
+	withUser(t, "{}", func(t *testing.T, s scene) {
+		w, origin := s.World, h.StartGitea(t)
+		var client struct {
+			ID string `json:"client_id"`
+		}
+		redirect := fmt.Sprintf("http://%s/oauth/callback", w.Home.Address())
+		created := h.GiteaAPI(t, "POST", origin+"/api/v1/user/applications/oauth2", fmt.Sprintf(`{"name": "Bridge", "redirect_uris": [%q], "confidential_client": false}`, redirect))
+		_ = json.Unmarshal([]byte(created), &client)
+		signInAsUser(w.User.Open(origin + "/user/login"))
+
+		page := createVault(w)
+		page.ClickText("OAuth provider")
+		for field, text := range map[string]string{
+			"label": "gitea-oauth", "origin": origin, "client-id": client.ID,
+			"authorize-url": origin + "/login/oauth/authorize", "token-url": origin + "/login/oauth/access_token",
+		} {
+			page.Type("#oauth-"+field, text)
+		}
+		page.ClickText("Connect provider")
+		w.User.AwaitPage("code_challenge_method=S256").Click("#authorize-app")
+		h.Await(t, "the token", func() (stored bool) {
+			page.Eval(`!!document.querySelector("[data-secret=gitea-oauth]")`, &stored)
+			return stored
+		})
+
+		// Gitea's tokens last five minutes here, so each use renews it. The checksum tells one from the next.
+		var outputs []string
+		for range 2 {
+			ended := begin(t, w, "exec", "--env", "TOKEN=gitea-oauth", "--", "sh", "-c", `curl -fsS -H "Authorization: Bearer $TOKEN" `+origin+`/api/v1/user; echo "$TOKEN" | cksum`)
+			w.Answer(t, "once")
+			outputs = append(outputs, ended(0))
+			h.Contains(t, outputs[len(outputs)-1], `"login":"ada"`)
+		}
+		if outputs[0] == outputs[1] {
+			t.Error("the token was not renewed")
+		}
+	})
+}
