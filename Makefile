@@ -1,6 +1,6 @@
-export PATH := $(PATH):$(CURDIR)/.tools/gitea/bin:$(CURDIR)/.tools/golangci-lint/bin
+export PATH := $(PATH):$(CURDIR)/.tools/gitea/bin:$(CURDIR)/.tools/golangci-lint/bin:$(CURDIR)/.tools/geckodriver/bin
 
-.PHONY: build demo test lint generate dist
+.PHONY: build demo test lint generate dist bench soak
 
 build:
 	go build -o bin/drawbridge ./cmd/drawbridge
@@ -30,3 +30,12 @@ generate:
 # ONLY=linux_amd64, .deb or extension builds just the files whose names contain it.
 dist:
 	go run ./packaging $(ONLY)
+
+# BENCH="-sections peers -repeats 3" runs a part.
+bench:
+	@scripts/install.sh bench
+	go run ./bench $(BENCH)
+
+soak:
+	@scripts/install.sh test
+	go test -count=1 -tags soak -timeout 60m -v -run Soak ./e2e

@@ -190,7 +190,7 @@ func TestAModelThatMisbehavesAchievesNothing(t *testing.T) {
 		h.Lacks(t, s.site.Log(), "/hit/")
 
 		// It is the gate that counts, and a restart of the daemon leaves the run paused.
-		ended := run(func(t turn) string { return t.on("type", "textbox", "Note", "text", fmt.Sprint("endless ", t.number)) })
+		ended := run(func(t turn) string { return t.do("navigate", "url", fmt.Sprint(page, "?endless=", t.number)) })
 		w.Question().AwaitText("35 actions")
 		w.KillDaemon(t)
 		id := runID.FindStringSubmatch(ended(3))[1]

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	h "drawbridge/e2e/harness"
+	"drawbridge/e2e/user"
 )
 
 const counting = `<button onclick="fetch('/hit/' + location.search.slice(1)); this.after(' hit')">Press</button>`
@@ -127,7 +128,7 @@ func TestOneBadTabFailsAlone(t *testing.T) {
 	})
 }
 
-func TestAnotherExtensionsFrameCostsOnlyTrustedInput(t *testing.T) {
+func TestWorkGoesOnWhenTheDebuggerIsThrownOutOrCancelled(t *testing.T) {
 	manager := t.TempDir()
 	for name, content := range map[string]string{
 		"manifest.json": `{"manifest_version": 3, "name": "Manager", "version": "1", "content_scripts": [{"matches": ["http://127.0.0.1/*"], "js": ["fill.js"]}],
@@ -140,22 +141,35 @@ func TestAnotherExtensionsFrameCostsOnlyTrustedInput(t *testing.T) {
 	w := h.MustWorld(t, "chromium")
 	wrapper := filepath.Join(t.TempDir(), "chromium")
 	script := `#!/bin/sh
-for arg; do shift; case $arg in --load-extension=*) arg="$arg,` + manager + `";; esac; set -- "$@" "$arg"; done
+for arg; do shift; case $arg in --load-extension=*) arg="$arg,` + manager + `";; --silent-debugger*) continue;; esac; set -- "$@" "$arg"; done
 exec "` + h.BrowserPath(t, "chromium") + `" "$@"`
 	_ = os.WriteFile(wrapper, []byte(script), 0o700)
 	if err := w.Launch(wrapper, unattended); err != nil {
 		t.Fatal(err)
 	}
 	s := newScene(t, w)
-	s.open(`<form action="/hit/in"><input aria-label="User" name="u"></form><a href="http://blocked.localhost:PORT/hit/x">Blocked</a> <a href="http://other.localhost:PORT/hit/x">Unlisted</a>`)
+	s.open(`<form action="/hit/in"><input aria-label="User" name="u"></form><a href="http://other.localhost:PORT/hit/x">Unlisted</a>`)
 	s.Click("User")
-	h.Await(t, "the debugger to be thrown out", func() bool { return strings.Contains(s.Must("snapshot"), "input is emulated") })
-	h.Lacks(t, s.Seen(), "Saved logins")
 	h.Contains(t, s.Must("type", "target", s.Named("User"), "text", "ada"), `value="ada"`)
-	s.Call("click", "target", s.Named("Unlisted"))
-	h.Lacks(t, s.site.Log(), "other.localhost")
-	s.open(`<button onclick="this.after('trusted: ' + event.isTrusted)">Check</button>`)
+	h.Lacks(t, s.Seen(), "Saved logins")
+	s.MustFail("site_not_allowed", "click", "target", s.Named("Unlisted"))
+
+	// Without that frame input is trusted again, until the user presses Cancel on the browser's debugging bar.
+	s.site.Page("/plain", `<button onclick="this.after('trusted: ' + event.isTrusted)">Check</button><form action="/hit/in"><input aria-label="User" name="u"></form>
+<a href="http://other.localhost:PORT/hit/x">Unlisted</a>`)
+	page := s.site.At("a.localhost", "/plain")
+	s.Must("navigate", "url", page)
 	h.Contains(t, s.Click("Check"), "trusted: true")
+	h.Await(t, "the debugger to go", func() bool {
+		user.Keys(t, w.Display, "alt+shift+a")
+		user.Keys(t, w.Display, "space")
+		return strings.Contains(s.Must("snapshot"), "input is emulated")
+	})
+	h.Contains(t, s.Click("Check"), "trusted: false")
+	h.Contains(t, s.Must("type", "target", s.Named("User"), "text", "ada", "submit", true), "/hit/in?u=ada")
+	s.Must("navigate", "url", page)
+	s.MustFail("site_not_allowed", "click", "target", s.Named("Unlisted"))
+	h.Lacks(t, s.site.Log(), "other.localhost")
 }
 
 func TestLongCallsReportProgressAndCanBeCancelled(t *testing.T) {

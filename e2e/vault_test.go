@@ -33,6 +33,7 @@ func addSecret(page *user.Page, label, origin, value string) {
 	page.Type("#secret-value", value)
 	page.ClickText("Add secret")
 	page.AwaitText(label)
+	page.Eval(`new Promise((done) => setInterval(() => document.querySelector("#secret-label").value || done(), 10))`, nil)
 }
 
 // begin starts the binary, which will wait for the user. The result awaits that exit code and returns its output.
@@ -147,9 +148,9 @@ func downloadBackup(t *testing.T, w *h.World, page *user.Page) (file []byte) {
 }
 
 func restore(page *user.Page, file []byte, passphrase string) {
+	page.Type("#restore-passphrase", passphrase)
 	page.Eval(fmt.Sprintf(`(() => { const chosen = new DataTransfer(); chosen.items.add(new File([%q], "backup.json"));
 		document.querySelector("#restore-file").files = chosen.files })()`, "\uFEFF"+strings.ReplaceAll(string(file), "\n", "\r\n")), nil)
-	page.Type("#restore-passphrase", passphrase)
 	page.ClickText("Restore backup")
 }
 
@@ -202,9 +203,6 @@ func TestTheVaultKeepsItsRecordsThroughEveryChange(t *testing.T) {
 		page.AwaitText("Restored 1 of 2 records.")
 		page.ClickText("Reveal first")
 		page.AwaitText("value-one")
-		if dir := os.Getenv("PICTURES"); dir != "" {
-			_ = os.WriteFile(dir+"/backup.json", file, 0o600)
-		}
 
 		other.KillBrowser(t)
 		other.MustRun(t, 0, "launch", other.User.Path())

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing for "demo", "test" or "lint", or says exactly what to install.
+# Installs what is missing for "demo", "test", "bench" or "lint", or says exactly what to install.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -46,7 +46,7 @@ install_conda() {
 
 install_npm() {
   has npm || fail "Install Node.js 20 or later, with npm. Only tests and lint need it."
-  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund --loglevel=error
+  [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] || npm ci --prefix "$1" --no-audit --no-fund --loglevel=error
 }
 
 has go || fail "Install Go 1.26 or later: https://go.dev/dl/"
@@ -57,7 +57,7 @@ demo)
   [ "$(uname)" != Linux ] || need chromium chromium chromium-browser google-chrome microsoft-edge brave-browser firefox firefox-esr librewolf
   install_debian
   ;;
-test)
+test | bench)
   need chromium chromium chromium-browser google-chrome
   need firefox-esr firefox-esr firefox
   need xvfb Xvfb
@@ -71,12 +71,16 @@ test)
   python3 -c 'import ensurepip' 2>/dev/null || debian+=(python3-venv)
   install_debian
   conda=(gitea)
+  if [ "$1" = bench ]; then
+    conda+=(geckodriver)
+    install_npm bench
+  fi
   install_conda
-  install_npm
+  install_npm .
   ;;
 lint)
   conda=(golangci-lint)
   install_conda
-  install_npm
+  install_npm .
   ;;
 esac

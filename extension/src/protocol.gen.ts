@@ -119,7 +119,7 @@ export interface Point {
 
 export interface File {
   name: string;
-  mimeType: string;
+  mimeType?: string;
   data: string;
 }
 
@@ -559,7 +559,7 @@ export type Shape =
 export const REQUEST_SHAPE: Shape = { fields: { id: "integer", agent: { fields: { key: "string", name: "string", canElicit: "boolean" }, required: ["key", "name"] }, command: "string", tab: "integer", args: "unknown" }, required: ["id", "agent", "command", "args"] };
 
 export const ARGS_SHAPES: Record<keyof Commands, Shape> = {
-  act: { fields: { steps: { list: { fields: { do: { oneOf: ["click", "hover", "scroll", "type", "fill", "select", "press", "drag", "drop", "upload"] }, target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, at: { fields: { x: "number", y: "number" }, required: ["x", "y"] }, to: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, toPoint: { fields: { x: "number", y: "number" }, required: ["x", "y"] }, text: "string", slowly: "boolean", values: { list: "string" }, key: "string", modifiers: { list: { oneOf: ["Alt", "Control", "ControlOrMeta", "Meta", "Shift"] } }, button: { oneOf: ["left", "right", "middle"] }, double: "boolean", direction: { oneOf: ["up", "down", "left", "right", "top", "bottom"] }, pixels: "integer", files: { list: { fields: { name: "string", mimeType: "string", data: "string" }, required: ["name", "mimeType", "data"] } }, data: { map: "string" } }, required: ["do"] } } }, required: ["steps"] },
+  act: { fields: { steps: { list: { fields: { do: { oneOf: ["click", "hover", "scroll", "type", "fill", "select", "press", "drag", "drop", "upload"] }, target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, at: { fields: { x: "number", y: "number" }, required: ["x", "y"] }, to: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, toPoint: { fields: { x: "number", y: "number" }, required: ["x", "y"] }, text: "string", slowly: "boolean", values: { list: "string" }, key: "string", modifiers: { list: { oneOf: ["Alt", "Control", "ControlOrMeta", "Meta", "Shift"] } }, button: { oneOf: ["left", "right", "middle"] }, double: "boolean", direction: { oneOf: ["up", "down", "left", "right", "top", "bottom"] }, pixels: "integer", files: { list: { fields: { name: "string", mimeType: "string", data: "string" }, required: ["name", "data"] } }, data: { map: "string" } }, required: ["do"] } } }, required: ["steps"] },
   evaluate: { fields: { function: "string", target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] } }, required: ["function"] },
   handleDialog: { fields: { accept: "boolean", text: "string" }, required: ["accept"] },
   cancel: { fields: { request: "integer" }, required: ["request"] },

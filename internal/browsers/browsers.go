@@ -44,7 +44,7 @@ type Pairing struct {
 // Store is the folder of all pairings.
 type Store struct{ Home home.Home }
 
-var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,63}$`)
+var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
 
 func (s Store) path(name string, more ...string) string {
 	return s.Home.Path(append([]string{"browsers", name}, more...)...)

@@ -51,11 +51,11 @@ func (d *daemon) routes() http.Handler {
 	return mux
 }
 
-var agentName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._@/-]{0,63}$`)
+var agentName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._@/-]*$`)
 
 func callerOf(header http.Header) (caller tools.Caller, err error) {
 	caller.Name = cmp.Or(strings.TrimSpace(header.Get(api.HeaderAgent)), "cli")
-	if !agentName.MatchString(caller.Name) {
+	if len(caller.Name) > 64 || !agentName.MatchString(caller.Name) {
 		return caller, protocol.Fail("bad_arguments", "an agent's name has up to 64 letters, digits, spaces, dots and dashes.")
 	}
 	// The prefixes keep a name from ever being someone's key.

@@ -126,7 +126,6 @@ func (b *Browser) forget(id int) {
 
 // serve reads replies until the socket closes. A bad message is answered and skipped.
 func (b *Browser) serve(ctx context.Context, answer QueryHandler) error {
-	defer close(b.gone)
 	b.socket.SetReadLimit(-1)
 	go b.keepAlive(ctx)
 	for {

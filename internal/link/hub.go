@@ -64,6 +64,8 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	h.OnConnect()
 	slog.Info("browser connected", "name", browser.Name)
+	// Those who wait for it are told last, so that they do not find it here again.
+	defer close(browser.gone)
 	err = browser.serve(r.Context(), h.OnQuery)
 	slog.Info("browser disconnected", "name", browser.Name, "cause", err)
 	h.update(func() { delete(h.connected, browser.Name) })

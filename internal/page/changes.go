@@ -2,14 +2,19 @@ package page
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"drawbridge/internal/protocol"
 )
 
 // namedRemovals is how many lines that went away are quoted. The rest are counted.
 const namedRemovals = 3
+
+const mostPartsRepeated = 8
 
 // Changes lists what differs: "+" for a new line, "~" for one that changed, "-" for one that went away.
 // It also returns how many new or changed lines did not fit maxTokens.
@@ -20,7 +25,10 @@ func Changes(before, after []Line, maxTokens int, ref Namer) (text string, omitt
 		gone, come := before[hunk.Start:hunk.End], after[hunk.ReplStart:hunk.ReplEnd]
 		mark := "+ "
 		if len(gone) == len(come) {
-			gone, mark = nil, "~ "
+			come, gone, mark = slices.Clone(come), nil, "~ "
+			for i := range come {
+				come[i] = narrowed(before[hunk.Start+i], come[i])
+			}
 		}
 		for _, line := range gone {
 			if removed++; removed <= namedRemovals {
@@ -39,6 +47,30 @@ func Changes(before, after []Line, maxTokens int, ref Namer) (text string, omitt
 		shown = append(shown, fmt.Sprintf("- and %d more lines", removed-namedRemovals))
 	}
 	return strings.Join(shown, "\n"), omitted
+}
+
+// narrowed leaves out the unchanged ends of a line with many controls, such as a toolbar or a form.
+func narrowed(before, after Line) Line {
+	if after.Kind == "row" || len(after.Parts) <= mostPartsRepeated {
+		return after
+	}
+	old, parts := before.Parts, after.Parts
+	start, end := 0, 0
+	for start < min(len(old), len(parts)-1) && reflect.DeepEqual(old[start], parts[start]) {
+		start++
+	}
+	for end < min(len(old), len(parts)-1)-start && reflect.DeepEqual(old[len(old)-1-end], parts[len(parts)-1-end]) {
+		end++
+	}
+	// One part before the change says where it is.
+	after.Parts = slices.Clone(parts[max(start-1, 0) : len(parts)-end])
+	if start > 1 {
+		after.Parts = slices.Insert(after.Parts, 0, protocol.Part{Text: "… "})
+	}
+	if end > 0 {
+		after.Parts = append(after.Parts, protocol.Part{Text: " …"})
+	}
+	return after
 }
 
 func keys(lines []Line) []string {

@@ -145,9 +145,12 @@ func Untrusted(text string) string {
 // plainText is a block as a person would read it out, without roles and refs.
 func plainText(block protocol.Block) string {
 	var text strings.Builder
-	for _, part := range block.Parts {
+	for i, part := range block.Parts {
+		if i > 0 && part.Role != "" && (block.Parts[i-1].Role != "" || part.Role != "link") {
+			text.WriteByte(' ')
+		}
 		text.WriteString(cmp.Or(part.Caption, part.Text))
-		if part.Value != "" || part.Role == cellBorder {
+		if part.Value != "" {
 			text.WriteString(" " + part.Value + " ")
 		}
 	}

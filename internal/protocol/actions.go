@@ -39,7 +39,7 @@ type Step struct {
 // File travels as bytes, so that only the agent's own process touches its paths.
 type File struct {
 	Name     string `json:"name"`
-	MimeType string `json:"mimeType"`
+	MimeType string `json:"mimeType,omitempty"`
 	Data     []byte `json:"data"`
 }
 

@@ -156,7 +156,16 @@ func send[Args, Result any](c *Call, command protocol.Command[Args, Result], arg
 	if err := c.recordBeforeSending(); err != nil {
 		return result, err
 	}
-	return link.Send(c.ctx, c.browser, link.Envelope{Agent: c.caller.Agent, Tab: c.tab, OnReply: c.noteReply}, command, args)
+	envelope := link.Envelope{Agent: c.caller.Agent, Tab: c.tab, OnReply: c.noteReply}
+	result, err = link.Send(c.ctx, c.browser, envelope, command, args)
+	if err == nil || c.entry.Kind != "read" || protocol.AsFailure(err).Code != "link_lost" {
+		return result, err
+	}
+	// Only a read is ever sent again.
+	if c.browser, err = c.dispatcher.hub.Choose(c.ctx, c.browser.Name); err != nil {
+		return result, err
+	}
+	return link.Send(c.ctx, c.browser, envelope, command, args)
 }
 
 // noteReply runs on the link's goroutine, while the call waits.

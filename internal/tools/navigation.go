@@ -9,7 +9,8 @@ import (
 )
 
 type navigateInput struct {
-	URL string `json:"url"`
+	URL       string `json:"url"`
+	MaxTokens *int   `json:"maxTokens,omitempty"`
 	OnTab
 }
 
@@ -20,7 +21,12 @@ var _ = define(Tool{
 	if strings.TrimSpace(in.URL) == "" {
 		return api.Result{}, badArguments("the url is empty.")
 	}
-	return c.arrived(send(c, protocol.Navigate, protocol.NavigateArgs{URL: in.URL}))
+	budget, err := Budgeted{MaxTokens: in.MaxTokens}.budget(Saved{})
+	if err != nil {
+		return api.Result{}, err
+	}
+	outcome, err := send(c, protocol.Navigate, protocol.NavigateArgs{URL: in.URL})
+	return c.arrivedWithin(budget, outcome), err
 })
 
 func moveInHistory(move string) func(*Call, OnTab) (api.Result, error) {
@@ -36,11 +42,11 @@ var (
 )
 
 type tabsInput struct {
-	Action  string `json:"action" enum:"list,new,close,select,borrow"`
-	Index   *float64   `json:"index,omitempty"`
-	URL     string `json:"url,omitempty"`
-	Reason  string `json:"reason,omitempty" secret:"true"`
-	Browser string `json:"browser,omitempty"`
+	Action  string   `json:"action" enum:"list,new,close,select,borrow"`
+	Index   *float64 `json:"index,omitempty"`
+	URL     string   `json:"url,omitempty"`
+	Reason  string   `json:"reason,omitempty" secret:"true"`
+	Browser string   `json:"browser,omitempty"`
 }
 
 var _ = define(Tool{

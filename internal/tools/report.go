@@ -121,13 +121,17 @@ func (a *agent) cursor(v *view, cursor string) (page.Seen, error) {
 
 // arrived reports a page that the agent has come to.
 func (c *Call) arrived(outcome protocol.Outcome, err error) (api.Result, error) {
+	return c.arrivedWithin(snapshotTokens, outcome), err
+}
+
+func (c *Call) arrivedWithin(maxTokens int, outcome protocol.Outcome) api.Result {
 	var r report
 	if p := outcome.Page; p != nil {
 		now, _ := c.agent.remember(c.tabKey(p.Tab), p)
-		r.addSnapshot(c, p, now, snapshotTokens, nil)
+		r.addSnapshot(c, p, now, maxTokens, nil)
 	}
 	r.addState(c, outcome)
-	return r.result(), err
+	return r.result()
 }
 
 // changed reports what an action changed, or the new page that it led to.

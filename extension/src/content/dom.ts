@@ -1,15 +1,17 @@
 // The flat tree: the DOM as it is rendered, through open and closed shadow roots and slots.
 
 import type { Box, Point } from "../protocol.gen";
+import { attributeOf, firstChildOf, nextSiblingOf, type Rect } from "./native";
 import { shadowRootOf } from "./platform";
 
-export function childNodesOf(element: Element): Node[] {
-  if (element instanceof HTMLSlotElement) {
+export function childNodesOf(element: Element, tag: string): Node[] {
+  if (tag === "slot" && element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
     if (assigned.length > 0) return assigned;
   }
   const nodes: Node[] = [];
-  for (let node = (shadowRootOf(element) ?? element).firstChild; node; node = node.nextSibling) nodes.push(node);
+  for (let node = firstChildOf(shadowRootOf(element, tag) ?? element); node; node = nextSiblingOf(node))
+    nodes.push(node);
   return nodes;
 }
 
@@ -18,8 +20,8 @@ export function parentOf(node: Node): Element | undefined {
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return undefined;
   // assignedSlot is null for a closed root.
-  const slots = shadowRootOf(parent)?.querySelectorAll("slot") ?? [];
-  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+  const slots = shadowRootOf(parent)?.querySelectorAll("slot");
+  return (slots && [...slots].find((slot) => slot.assignedNodes().includes(node))) ?? parent;
 }
 
 export function* ancestry(element: Element | undefined | null): Generator<Element> {
@@ -40,7 +42,7 @@ export function scopeOf(node: Node): Document | ShadowRoot {
 }
 
 export function referenced(element: Element, attribute: string): Element[] {
-  const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
+  const ids = attributeOf(element, attribute)?.split(/\s+/) ?? [];
   return ids.flatMap((id) => (id && scopeOf(element).getElementById(id)) || []);
 }
 
@@ -80,8 +82,8 @@ export function focusedElement(): Element | undefined {
   return descend((scope) => scope.activeElement);
 }
 
-export function toBox({ x, y, width, height }: DOMRectReadOnly): Box {
-  return { x, y, width, height };
+export function toBox({ left, top, width, height }: Rect): Box {
+  return { x: left, y: top, width, height };
 }
 
 export function isFrame(element: Element): boolean {

@@ -25,7 +25,6 @@ async function answer({ id, call, args }: FrameRequest): Promise<FrameReply> {
 }
 
 function connect(): void {
-  if (announce) return announce();
   const own = new AbortController();
   const port = chrome.runtime.connect({ name: FRAME_PORT + DOCUMENT });
   const send = (message: unknown): void => {
@@ -47,5 +46,5 @@ function connect(): void {
 }
 
 // A second injection finds the first, whose refs the agent may hold.
-globalThis.drawbridgeConnect ??= connect;
+globalThis.drawbridgeConnect ??= () => (announce ?? connect)();
 globalThis.drawbridgeConnect();

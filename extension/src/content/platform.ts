@@ -1,6 +1,7 @@
 // The few things that a content script does differently in each browser family.
 
 import { TRANSFER_EVENT, TRANSFER_MADE_EVENT, type TransferContent, transferOf } from "../shared/hook-messages";
+import { getter, tagOf } from "./native";
 
 // biome-ignore format: a table
 const SHADOW_HOSTS = new Set([
@@ -8,12 +9,14 @@ const SHADOW_HOSTS = new Set([
   "nav", "p", "section", "span",
 ]);
 
+type FirefoxElement = Element & { openOrClosedShadowRoot: ShadowRoot | null };
+const firefoxRootOf = HAS_DEBUGGER ? () => null : getter(Element.prototype as FirefoxElement, "openOrClosedShadowRoot");
+
 /** Open or closed. Asking only possible hosts is faster, and keeps out the browser's own roots in inputs. */
-export function shadowRootOf(element: Element): ShadowRoot | null {
-  const name = element.localName;
-  if (!(SHADOW_HOSTS.has(name) || name.includes("-")) || !(element instanceof HTMLElement)) return null;
-  if (HAS_DEBUGGER) return chrome.dom.openOrClosedShadowRoot(element);
-  return (element as HTMLElement & { openOrClosedShadowRoot: ShadowRoot | null }).openOrClosedShadowRoot;
+export function shadowRootOf(element: Element, tag = tagOf(element)): ShadowRoot | null {
+  if (!SHADOW_HOSTS.has(tag) && !tag.includes("-")) return null;
+  if (HAS_DEBUGGER) return element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null;
+  return firefoxRootOf(element as FirefoxElement);
 }
 
 /**

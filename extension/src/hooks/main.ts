@@ -14,26 +14,34 @@ function handle(ask: Ask): void {
   switch (ask.kind) {
     case "connect":
       installation.active = true;
-      return connectConsole();
+      connectConsole();
+      break;
     case "release":
       installation.active = false;
-      return setDriving(false);
+      setDriving(false);
+      break;
     case "begin":
       beginAction();
-      return setDriving(true);
+      setDriving(true);
+      break;
     case "end":
-      return setDriving(false);
+      setDriving(false);
+      break;
     case "progress":
-      return post(TELL_EVENT, { kind: "progress", ...progress() });
+      post(TELL_EVENT, { kind: "progress", ...progress() });
+      break;
     case "listeners":
-      return reportListeners();
+      reportListeners();
+      break;
     case "mayLeave":
-      return objectsToLeaving() ? post(TELL_EVENT, { kind: "objects" }) : undefined;
+      if (objectsToLeaving()) post(TELL_EVENT, { kind: "objects" });
+      break;
     case "leave":
     case "stay":
-      return answerLeave(ask.kind === "leave");
+      answerLeave(ask.kind === "leave");
+      break;
     case "answer":
-      return answerDialog(ask);
+      answerDialog(ask);
   }
 }
 

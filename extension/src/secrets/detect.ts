@@ -28,7 +28,11 @@ export function findSecrets(text: string, surroundings: () => string): Span[] {
   const hasLongWord = outline.longestWord >= LONG_WORD;
   const around = new Surroundings(surroundings);
 
-  if ((hasLongWord || outline.words === 1) && isBase64Lines(text.trim())) {
+  // The last line of a key may be short, but is still whole groups of four.
+  if (
+    (hasLongWord || (outline.words === 1 && /^(?:[A-Za-z\d+/=]{4})+$/.test(text.trim()))) &&
+    isBase64Lines(text.trim())
+  ) {
     const open = openPemBlock(around.text);
     if (open === "private") return [spanAt(text.search(/\S/), text.trim(), "key")];
     if (open === "public") return merge(findFormats(text));

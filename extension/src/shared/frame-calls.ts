@@ -126,7 +126,7 @@ export interface FrameCalls {
   viewport(): Viewport;
   boxOf(handle: Handle, reveal: boolean): Box;
   /** With `reuse`, the secrets of the last call are measured again, unless the document has changed since. */
-  masks(reuse: boolean): Masks;
+  masks(region: Box, reuse: boolean): Masks;
   scrollTo(point: Point): void;
 
   begin(): void;

@@ -28,7 +28,7 @@ const ALIASES: Record<string, string> = {
   ctrl: "Control", cmd: "Meta", command: "Meta", option: "Alt", esc: "Escape", return: "Enter", numpadenter: "Enter",
   del: "Delete", up: "ArrowUp", down: "ArrowDown", left: "ArrowLeft", right: "ArrowRight", space: " ",
   "\n": "Enter", "\r": "Enter", "\t": "Tab",
-  controlormeta: /Mac/.test(navigator.platform) ? "Meta" : "Control",
+  controlormeta: /Mac/.test(globalThis.navigator?.platform) ? "Meta" : "Control",
   ...Object.fromEntries(Object.keys(NAMED_KEYS).map((name) => [name.toLowerCase(), name])),
 };
 

@@ -4,7 +4,7 @@ import { SECRET_END, SECRET_START } from "../protocol.gen";
 // Joiners stay: emoji and several scripts need them.
 const UNSEEN =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what this removes
-  /[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff\ufdd0-\ufdef\u{e0000}-\u{e01ef}]|[\u200c\u200d\ufe00-\ufe0f]{3,}/gu;
+  /[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ufeff\ufdd0-\ufdef\u{e0000}-\u{e01ef}]|(?:\u200c|\u200d|[\ufe00-\ufe0f]){3,}/gu;
 const CLOCK = /\d+:\d\d(?::\d\d)?|\b\d+(?:\.\d+)?\s?(?:ms|s|secs?|seconds?|mins?|minutes?)\b/g;
 const NOT_PLAIN = /[^\t\n -~]/;
 const SECRET_MARK = new RegExp(`${SECRET_START}(\\w+)[^${SECRET_END}]*${SECRET_END}?`, "g");

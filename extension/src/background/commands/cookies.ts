@@ -2,7 +2,7 @@ import type { CookieArgs, Listing } from "../../protocol.gen";
 import { Failure, messageOf } from "../../shared/failure";
 import { isBlocked, requireSite } from "../gate/access";
 import type { Call } from "../gate/call";
-import { hostOf, siteOf } from "../gate/sites";
+import { hostOf, isLoopback, siteOf } from "../gate/sites";
 import { parseAddress } from "./navigate";
 import { approveUse, requireName, shownName } from "./stored-data";
 import { findTab, reading } from "./visit";
@@ -26,8 +26,11 @@ export async function cookiesOf(url: URL, storeId: string | undefined): Promise<
 }
 
 function placeOf({ domain, path, secure, name, storeId, partitionKey }: Cookie): chrome.cookies.CookieDetails {
+  // Browsers take secure cookies from a loopback address over http, and their partition is of that scheme too.
+  const isPlain =
+    !secure || (partitionKey?.topLevelSite?.startsWith("http:") && isLoopback(new URL(partitionKey.topLevelSite)));
   return {
-    url: `${secure ? "https" : "http"}://${domain.replace(/^\./, "")}${path}`,
+    url: `${isPlain ? "http" : "https"}://${domain.replace(/^\./, "")}${path}`,
     name,
     storeId,
     partitionKey: partitionKey ?? undefined,

@@ -31,7 +31,7 @@ function factsOf({ files = [], data = {} }: Step): Proposal["facts"] {
 async function stage(remote: Remote, { files = [] }: Step): Promise<void> {
   await remote.call(
     "stageFiles",
-    files.map(({ name, mimeType }) => ({ name, mimeType })),
+    files.map(({ name, mimeType = "" }) => ({ name, mimeType })),
   );
   for (const [index, { data }] of files.entries()) {
     for (let at = 0; at < data.length; at += PIECE) await remote.call("stageBytes", index, data.slice(at, at + PIECE));

@@ -38,9 +38,9 @@ function isShown(address: string | undefined): address is string {
 const stamp = (time = 0): string => `${new Date(time).toISOString().slice(0, 19)}Z`;
 const shownUrl = (url: string): string => shorten(mask(scrubUrl(url)), 500);
 
-function lineOf(url: string, title = ""): string {
+function lineOf(url: string, title: string | undefined): string {
   // Without a title, a browser stores the address in its place.
-  const own = url.includes(title) ? "" : title;
+  const own = !title || url.includes(title) ? "" : title;
   return `${shownUrl(url)} ${JSON.stringify(shorten(mask(redactText(withoutUnseen(own))), 200))}`;
 }
 

@@ -2,7 +2,7 @@
 
 import { platform } from "#platform";
 import type { Point } from "../../protocol.gen";
-import { Failure, ignore } from "../../shared/failure";
+import { Failure, ignore, messageOf } from "../../shared/failure";
 import type { Press } from "../../shared/frame-calls";
 import type { Chord } from "../../shared/keys";
 import type { TrustedInput } from "../platform/types";
@@ -16,15 +16,16 @@ import type { Remote, Visit } from "./visit";
 const MOST_MOVES = 15;
 
 export class Input {
-  private readonly trusted: TrustedInput | undefined;
-
   constructor(
     readonly visit: Visit,
     readonly watch: Watch,
     readonly remote: Remote,
   ) {
-    this.trusted = platform.trustedInput(visit.tab.id);
     watch.include(remote);
+  }
+
+  private get trusted(): TrustedInput | undefined {
+    return platform.trustedInput(this.visit.tab.id);
   }
 
   private async onScreen(point: Point): Promise<Point> {
@@ -38,7 +39,14 @@ export class Input {
   ): Promise<void> {
     this.visit.check();
     this.watch.hasActed = true;
-    await (this.trusted ? this.visit.wait(viaBrowser(this.trusted)) : viaPage().catch(unlessNavigated));
+    const { trusted } = this;
+    if (!trusted) return void (await viaPage().catch(unlessNavigated));
+    await this.visit.wait(viaBrowser(trusted)).catch((error) => {
+      // The input itself may have called up a frame that threw the debugger out. It is not sent twice.
+      if (/detached while/i.test(messageOf(error))) return undefined;
+      if (error instanceof Failure || this.trusted) throw error;
+      return viaPage().catch(unlessNavigated);
+    });
   }
 
   async move(point: Point): Promise<void> {

@@ -26,20 +26,22 @@ const ATTEMPTS = 3;
 const QUALITY = 0.8;
 
 /** In the frame's viewport. A frame that cannot be searched for secrets is covered whole. */
-async function masksOf(visit: Visit, remote: Remote, reuse: boolean): Promise<Box[]> {
+async function masksOf(visit: Visit, remote: Remote, region: Box, reuse: boolean): Promise<Box[]> {
   remote.frame.send("learnSecrets", secretsOf(remote.frame.url.origin)).catch(ignore);
-  let { boxes, frames } = await remote.call("masks", reuse);
+  let { boxes, frames } = await remote.call("masks", region, reuse);
   if (frames.some(({ frameId }) => frameId === undefined) && !reuse) {
     await visit.wait(introduceChildren(visit.tab, remote.frame));
-    ({ boxes, frames } = await remote.call("masks", true));
+    ({ boxes, frames } = await remote.call("masks", region, true));
   }
   const inner = frames.map(async ({ frameId, place }): Promise<Box[]> => {
     const { x, y, width, height } = place;
+    if (!overlap(place, region)) return [];
+    const whole = { x: 0, y: 0, width: width / place.scaleX, height: height / place.scaleY };
     const child = visit.peek(visit.tab.frames.get(frameId ?? -1));
     const own =
       child &&
       !child.frame.suspect &&
-      (await Promise.race([masksOf(visit, child, reuse).catch(ignore), delay(FRAME_MS)]));
+      (await Promise.race([masksOf(visit, child, whole, reuse).catch(ignore), delay(FRAME_MS)]));
     return own ? own.flatMap((box) => overlap(placed(box, place), place) ?? []) : [{ x, y, width, height }];
   });
   return [...boxes, ...(await Promise.all(inner)).flat()];
@@ -71,20 +73,17 @@ async function capture(visit: Visit, shot: Shot, outline?: Box): Promise<string>
   const visible = (masks: Box[]): Box[] => masks.filter((box) => overlap(box, shot.region));
   await learnCookies(top.frame.url, visit.tab.cookieStore);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const before = visible(await masksOf(visit, top, false));
+    const before = visible(await masksOf(visit, top, shot.region, false));
     const data = await visit.wait(platform.capture(visit.tab.id, shot), CAPTURE_MS);
-    const after = visible(await masksOf(visit, top, true));
+    const after = visible(await masksOf(visit, top, shot.region, true));
     const { x, y } = await top.call("viewport");
-    if (
-      JSON.stringify(before) !== JSON.stringify(after) ||
-      (after.length > 0 && (x !== shot.viewport.x || y !== shot.viewport.y))
-    )
-      continue;
+    if (x !== shot.viewport.x || y !== shot.viewport.y) break;
+    if (JSON.stringify(before) !== JSON.stringify(after)) continue;
     return after.length > 0 || outline || !platform.capturesExactly(shot) ? paint(data, shot, after, outline) : data;
   }
   throw new Failure(
     "moving",
-    "a secret or a frame keeps moving on the page, so no safe picture could be taken. Wait, or take a snapshot.",
+    "the page or a secret on it keeps moving, so no safe picture could be taken. Wait, or take a snapshot.",
   );
 }
 

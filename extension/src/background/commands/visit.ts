@@ -124,8 +124,9 @@ export class Visit {
 
   private async whyNoPage(need: Need): Promise<Failure> {
     const { url = "", discarded } = await chrome.tabs.get(this.tab.id);
-    if (!url || url === "about:blank") return new Failure("no_page", "that tab is empty. Use browser_navigate.");
-    await requireSite(this.call, new URL(url), need);
+    if ((!url || url === "about:blank") && this.tab.commits === 0)
+      return new Failure("no_page", "that tab is empty. Use browser_navigate.");
+    if (url && url !== "about:blank") await requireSite(this.call, new URL(url), need);
     if (discarded)
       return new Failure("tab_unresponsive", "the browser has unloaded that tab. Navigate to load it again.");
     if (this.tab.loadError) return loadFailure(this.tab.loadError.error);

@@ -85,6 +85,8 @@ export interface Platform {
   release(tabId: number): Promise<void>;
   enforce(enforcement: Enforcement): Promise<void>;
   expectPopups(): Promise<void>;
+  /** Whether a top-level load that failed so was only stopped for a moment, and will be sent again. */
+  repeatsLoad(tabId: number, error: string): boolean;
   trustedInput(tabId: number): TrustedInput | undefined;
   go(tabId: number, where: NavigateArgs): Promise<void>;
   resize(tabId: number, size: Size, measure: () => Promise<Size>): Promise<void>;

@@ -12,7 +12,7 @@ import { enforce } from "./enforcement";
 import { onNewDocument } from "./frames";
 import type { HeldTab } from "./held-tab";
 import { watchPopups } from "./popups";
-import { allTabs, heldTab, letGo } from "./registry";
+import { allTabs, heldTab, letGo, replaceId } from "./registry";
 
 interface NavigationDetails {
   tabId: number;
@@ -69,6 +69,7 @@ export function watchTabs(): void {
   );
   onErrorOccurred.addListener(
     onHeld((tab, details: NavigationDetails & { error: string }) => {
+      if (details.frameId === 0 && platform.repeatsLoad(tab.id, details.error)) return;
       // A page that is left while it loads reports an error too, but not for the navigation that is under way.
       if (!tab.loading.has(details.frameId) || (details.frameId === 0 && tab.isLeftBehind(details.url))) return;
       arrive(tab, details);
@@ -81,6 +82,7 @@ export function watchTabs(): void {
     const tab = heldTab(tabId);
     if (tab) letGo(tab, new Failure("tab_closed", `tab ${tab.number} was closed. browser_tabs lists the others.`));
   });
+  chrome.tabs.onReplaced?.addListener(replaceId);
   watchPopups();
   pauseChanged.listen(() => {
     for (const tab of paused ? allTabs() : []) {

@@ -116,7 +116,10 @@ export function acceptFrame(port: chrome.runtime.Port): void {
   const tab = heldTab(sender?.tab?.id);
   const document = port.name.slice(FRAME_PORT.length);
   const isShown = !sender?.documentLifecycle || sender.documentLifecycle === "active";
-  if (!tab || sender?.frameId === undefined || paused || !isShown || !/^\w+$/.test(document)) return port.disconnect();
+  if (!tab || sender?.frameId === undefined || paused || !isShown || !/^\w+$/.test(document)) {
+    port.disconnect();
+    return;
+  }
   const id = sender.frameId;
   const frame: Frame = new Frame(
     id,

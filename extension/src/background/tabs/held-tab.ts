@@ -72,7 +72,7 @@ export class HeldTab {
   cookieStore?: string;
 
   constructor(
-    readonly id: number,
+    public id: number,
     readonly agent: Agent,
     readonly number: number,
     readonly lent: boolean,

@@ -92,6 +92,16 @@ export function hold(agent: Agent, browserTab: Pick<chrome.tabs.Tab, "id">, lent
   return tab;
 }
 
+/** Chromium gives a tab a new id when it unloads it. */
+export function replaceId(id: number, before: number): void {
+  const tab = tabs.get(before);
+  if (!tab) return;
+  tabs.delete(before);
+  tabs.set(id, Object.assign(tab, { id }));
+  tabsChanged.fire();
+  saveAgents();
+}
+
 export function makeCurrent(tab: HeldTab): void {
   if (tab.agent.currentTab === tab.number) return;
   tab.agent.currentTab = tab.number;

@@ -27,7 +27,10 @@ stateChanged.listen(() => {
 
 export function acceptPage(port: chrome.runtime.Port, ready: Promise<unknown>): void {
   const { id, url, frameId, tab } = port.sender ?? {};
-  if (id !== chrome.runtime.id || !url?.startsWith(chrome.runtime.getURL("")) || frameId) return port.disconnect();
+  if (id !== chrome.runtime.id || !url?.startsWith(chrome.runtime.getURL("")) || frameId) {
+    port.disconnect();
+    return;
+  }
   const calls = callsFor(tab?.id);
   ports.add(port);
   port.onDisconnect.addListener(() => {

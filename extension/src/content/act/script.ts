@@ -33,6 +33,10 @@ function storedItems(): Array<[string, string]> {
 /** Tells the last filter of every secret that a script could read here, shown or not. */
 export function surveySecrets(): void {
   findAllSecrets();
+  surveyValues();
+}
+
+function surveyValues(): void {
   for (const [name, value] of storedItems()) {
     if (
       value.length >= 16 &&
@@ -95,6 +99,6 @@ export function addScript(source: string): Promise<void> {
 export async function scriptResult(nonce: string): Promise<Outcome> {
   const { json, error } = (await results.get(nonce)?.promise) ?? {};
   results.delete(nonce);
-  surveySecrets();
+  surveyValues();
   return { json: json === undefined ? json : String(json), error: error === undefined ? error : String(error) };
 }

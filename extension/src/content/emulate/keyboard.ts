@@ -49,8 +49,8 @@ function tab(from: Element, backwards: boolean): void {
 
 function enter(target: Element, { shiftKey, ctrlKey, metaKey }: Chord): void {
   if (target.matches("a[href], button, summary, [type=submit], [type=button], [type=reset], [type=image]"))
-    return (target as HTMLElement).click();
-  if (target instanceof HTMLInputElement) {
+    (target as HTMLElement).click();
+  else if (target instanceof HTMLInputElement) {
     commitValue(target);
     const fields = [...(target.form?.elements ?? [])];
     const submitter = fields.find((field) => /^(?:submit|image)$/.test((field as HTMLInputElement).type));
@@ -113,7 +113,7 @@ function navigate(target: Element, chord: Chord): void {
   }
 }
 
-function escape(): void {
+function closeTopLayer(): void {
   const layer = document.querySelector(":popover-open") ?? document.querySelector("dialog:modal");
   if (layer instanceof HTMLDialogElement && layer.open) layer.requestClose();
   else (layer as HTMLElement | null)?.hidePopover();
@@ -121,14 +121,14 @@ function escape(): void {
 
 function doDefault(target: Element, chord: Chord): void {
   const command = editCommandOf(chord);
-  if (command) return void document.execCommand(command);
-  if (chord.key === "Tab") return tab(target, chord.shiftKey);
-  if (chord.key === "Enter") return enter(target, chord);
-  if (chord.key === "Escape") return escape();
-  if (isEditable(target) && chord.key === "Backspace") return edit("delete", "deleteContentBackward");
-  if (isEditable(target) && chord.key === "Delete") return edit("forwardDelete", "deleteContentForward");
-  if (isEditable(target) && chord.text) return insertText(chord.text);
-  if (chord.key in ARROWS || chord.key in SCROLLS) navigate(target, chord);
+  if (command) document.execCommand(command);
+  else if (chord.key === "Tab") tab(target, chord.shiftKey);
+  else if (chord.key === "Enter") enter(target, chord);
+  else if (chord.key === "Escape") closeTopLayer();
+  else if (isEditable(target) && chord.key === "Backspace") edit("delete", "deleteContentBackward");
+  else if (isEditable(target) && chord.key === "Delete") edit("forwardDelete", "deleteContentForward");
+  else if (isEditable(target) && chord.text) insertText(chord.text);
+  else if (chord.key in ARROWS || chord.key in SCROLLS) navigate(target, chord);
 }
 
 export function pressKey(chord: Chord): void {

@@ -4,6 +4,7 @@ import type { Part } from "../../protocol.gen";
 import { SECRET_START } from "../../protocol.gen";
 import { collapse, shorten } from "../../shared/text";
 import { closest, isTextInput } from "../dom";
+import { matches } from "../native";
 import { rawValueOf, rememberSecretField, secretKindOfField } from "../sight/secret-fields";
 import { redactString } from "../sight/secret-text";
 import type { Seen } from "../sight/sight";
@@ -29,9 +30,9 @@ export function isDisabled(element: Element): boolean {
   return element.matches(":disabled") || closest(element, "[aria-disabled=true]") !== undefined;
 }
 
-export function statesOf({ element, tag }: Seen): string[] {
+export function statesOf({ element, tag, attributes }: Seen): string[] {
   const states: string[] = [];
-  if (element instanceof HTMLInputElement) {
+  if (tag === "input" && element instanceof HTMLInputElement) {
     if (SPECIAL_INPUTS.has(element.type)) states.push(element.type);
     if (element.indeterminate) states.push("mixed");
     else if (element.checked) states.push("checked");
@@ -42,14 +43,14 @@ export function statesOf({ element, tag }: Seen): string[] {
     if (element.matches(":user-invalid")) states.push("invalid");
   }
   if (tag === "summary") states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
-  if (element.getAttributeNames().some((name) => name.startsWith("aria-"))) {
+  if (attributes.some((name) => name.startsWith("aria-"))) {
     for (const [attribute, names] of ARIA_STATES) {
       const value = element.getAttribute(attribute) ?? "";
       if (Object.hasOwn(names, value)) states.push(names[value] as string);
     }
     if (element.ariaDisabled === "true") states.push("disabled");
   }
-  if (tag !== "a" && element.matches(":disabled")) states.push("disabled");
+  if (tag !== "a" && matches(element, ":disabled")) states.push("disabled");
   return states.length > 1 ? [...new Set(states)] : states;
 }
 

@@ -1,15 +1,19 @@
 // Where secrets are on the screen, for painting over.
 
-import { SECRET_START } from "../../protocol.gen";
+import { type Box, SECRET_START } from "../../protocol.gen";
 import type { Masks } from "../../shared/frame-calls";
-import { isFrame, isTextInput, toBox } from "../dom";
+import { overlap } from "../../shared/geometry";
+import { isFrame, isTextInput, parentOf, scopesWithin, toBox } from "../dom";
 import { childFrameId, placeOf } from "../frames";
+import { rectOfText } from "../native";
 import { rawValueOf, secretKindOfField } from "../sight/secret-fields";
 import { redactString, shownText } from "../sight/secret-text";
-import { type SecretRange, type Seen, type SeenText, Sight } from "../sight/sight";
+import { type SecretRange, type Seen, SeenText, Sight } from "../sight/sight";
 import { detailsOf, optionLabel } from "./control";
 import { nameOf } from "./name";
 import { isEditorRoot } from "./role";
+
+const DRAWN = "input, textarea, select, [contenteditable], img[alt], iframe, frame, object, embed";
 
 /** Whether an element draws a secret that is not in a text node. */
 function drawsSecret(sight: Sight, seen: Seen): boolean {
@@ -48,22 +52,29 @@ interface Found {
   ranges: SecretRange[];
 }
 
-export function findAllSecrets(): Found {
+function* textsOf(scope: ParentNode): Generator<Text> {
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) yield walker.currentNode as Text;
+}
+
+/** With a region of the viewport, only the text there is searched, which spares the styles of all the rest. */
+export function findAllSecrets(region?: Box): Found {
   const sight = new Sight();
-  const found: Found = { fields: [], frames: [], ranges: sight.secretRanges };
-  const texts: SeenText[] = [];
+  const scopes = scopesWithin();
+  const drawn = scopes
+    .flatMap((scope) => [...scope.querySelectorAll(DRAWN)])
+    .filter((element) => sight.of(element).rendered);
   // Fields first, so that their values are known where the text repeats them.
-  sight.walk(
-    sight.root,
-    (seen) => {
-      if (isFrame(seen.element)) found.frames.push(seen.element);
-      else if (drawsSecret(sight, seen)) found.fields.push(seen.element);
-      return true;
-    },
-    (text) => texts.push(text),
-  );
-  for (const text of texts) shownText(sight, text);
-  return found;
+  const fields = drawn.filter((element) => !isFrame(element) && drawsSecret(sight, sight.of(element)));
+  const owners = new Set<Element | undefined>();
+  for (const text of scopes.values().flatMap(textsOf)) {
+    if (!region || overlap(toBox(rectOfText(text)), region)) owners.add(parentOf(text));
+  }
+  for (const owner of owners) {
+    for (const child of owner ? sight.childrenOf(sight.of(owner)) : [])
+      if (child instanceof SeenText) shownText(sight, child);
+  }
+  return { fields, frames: drawn.filter(isFrame), ranges: sight.secretRanges };
 }
 
 /** Lasts from just before one picture to just after it. */
@@ -75,9 +86,9 @@ function forget(): void {
   changes.disconnect();
 }
 
-export function masks(reuse: boolean): Masks {
+export function masks(region: Box, reuse: boolean): Masks {
   if (!reuse || !last) {
-    last = findAllSecrets();
+    last = findAllSecrets(region);
     changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   }
   return {

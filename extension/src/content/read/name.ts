@@ -3,11 +3,12 @@
 
 import { collapse, shorten } from "../../shared/text";
 import { labelsOf, referenced } from "../dom";
+import { css, styleOf } from "../native";
 import { secretKindOfField } from "../sight/secret-fields";
 import { isMasked, redactString, shownText } from "../sight/secret-text";
 import { Seen, type SeenText, type Sight } from "../sight/sight";
 import { stateOf } from "../sight/visibility";
-import { NAMED_FROM_CONTENT, roleOf } from "./role";
+import { NAMED_FROM_CONTENT, roleOfSeen } from "./role";
 
 /** How much of a name may come from attributes and from text that nobody can see. */
 const LONGEST_UNSEEN = 120;
@@ -19,6 +20,7 @@ const CAPTION_TAGS: Record<string, string> = {
   svg: "title",
 };
 const DEFAULT_BUTTON_LABELS: Record<string, string> = { submit: "Submit", reset: "Reset", image: "Submit" };
+const LABELABLE = /^(?:input|select|textarea|button|meter|output|progress)$|-/;
 const ICON_GLYPHS = /[\ue000-\uf8ff]/g;
 
 interface Traversal {
@@ -56,22 +58,25 @@ class Naming {
     if (traversal.depth > DEEPEST || seen.tag === "script" || seen.tag === "style") return "";
     // 2A: hidden and not referenced.
     if (!isRoot && !traversal.includeHidden) {
-      if (!seen.rendered || element.getAttribute("aria-hidden") === "true") return "";
-      if (seen.style.visibility !== "visible") return this.ofContent(seen, traversal);
+      if (!seen.rendered || seen.attribute("aria-hidden") === "true") return "";
+      if (css(seen.style, "visibility") !== "visible") return this.ofContent(seen, traversal);
     }
-    if (!element.hasAttributes() && !isRoot && /^(?:span|b|i|em|strong|div|p)$/.test(seen.tag))
+    if (seen.attributes.length === 0 && !isRoot && /^(?:span|b|i|em|strong|div|p)$/.test(seen.tag))
       return this.ofContent(seen, traversal);
     // 2B: aria-labelledby.
-    const references = traversal.inReference ? [] : referenced(element, "aria-labelledby");
+    const references =
+      traversal.inReference || !seen.attributes.includes("aria-labelledby")
+        ? []
+        : referenced(element, "aria-labelledby");
     const byReference = references.map((other) => this.ofReference(other, traversal, true)).join(" ");
     if (/\S/.test(byReference)) return byReference;
     this.visited.add(element);
-    const role = roleOf(element, seen.tag);
+    const role = roleOfSeen(seen);
     // 2C: a control within another's label gives its value.
     const value = seen === this.root ? undefined : this.embeddedValue(seen, role, traversal);
     if (value !== undefined) return value;
     // 2D: aria-label. 2E: the host language's own label.
-    const label = element.getAttribute("aria-label");
+    const label = seen.attribute("aria-label");
     if (label && /[^\t\n\f\r ]/.test(label) && seen.tag !== "slot") return this.unseen(element, label);
     const native = this.nativeLabel(seen, traversal);
     if (/\S/.test(native)) return native;
@@ -92,7 +97,7 @@ class Naming {
 
   private embeddedValue(seen: Seen, role: string, traversal: Traversal): string | undefined {
     const { element } = seen;
-    if (element instanceof HTMLSelectElement) {
+    if (seen.tag === "select" && element instanceof HTMLSelectElement) {
       return this.unseen(element, [...element.selectedOptions].map((option) => option.label).join(" "));
     }
     if (role === "listbox") {
@@ -109,10 +114,14 @@ class Naming {
 
   private nativeLabel(seen: Seen, traversal: Traversal): string {
     const { element, tag } = seen;
-    const labels = labelsOf(element).filter((label) => !this.visited.has(label));
+    const labels = (LABELABLE.test(tag) ? labelsOf(element) : []).filter((label) => !this.visited.has(label));
     const labelled = labels.map((label) => this.ofReference(label, traversal, false)).join(" ");
     if (/\S/.test(labelled)) return labelled;
-    if (element instanceof HTMLInputElement && /^(?:button|submit|reset|image)$/.test(element.type)) {
+    if (
+      tag === "input" &&
+      element instanceof HTMLInputElement &&
+      /^(?:button|submit|reset|image)$/.test(element.type)
+    ) {
       return this.unseen(element, element.alt || element.value || element.title || DEFAULT_BUTTON_LABELS[element.type]);
     }
     if (tag === "img" || tag === "area") return this.unseen(element, element.getAttribute("alt"));
@@ -141,16 +150,15 @@ class Naming {
     const state = stateOf(this.sight, text);
     if (state === "visible") return shownText(this.sight, text);
     // Only a label may say more than can be seen. A cell or a heading may not.
-    const isLabel =
-      inReference || this.fromContent || !/^(?:heading|row|.*cell|.*header)$/.test(roleOf(this.root.element));
+    const isLabel = inReference || this.fromContent || !/^(?:heading|row|.*cell|.*header)$/.test(roleOfSeen(this.root));
     if (!isLabel || (state === "hidden" && !includeHidden) || isMasked(text.parent.style)) return "";
     return this.unseen(text.parent.element, text.raw);
   }
 
   private generated(seen: Seen, pseudo: string): string {
     if (!seen.rendered) return "";
-    const style = getComputedStyle(seen.element, pseudo);
-    const content = style.content;
+    const style = styleOf(seen.element, pseudo);
+    const content = css(style, "content");
     if (content === "none" || content === "normal" || style.display === "none" || style.visibility !== "visible")
       return "";
     const tokens: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|attr\([\w-]+\)|\//g) ?? [];

@@ -5,6 +5,7 @@ import { scrubUrl } from "../../secrets/url";
 import type { OutlineOptions } from "../../shared/frame-calls";
 import { collapse, shorten } from "../../shared/text";
 import { labelsOf, toBox } from "../dom";
+import { css } from "../native";
 import { register } from "../nodes";
 import { shownText } from "../sight/secret-text";
 import type { Seen, SeenText, Sight } from "../sight/sight";
@@ -20,7 +21,7 @@ import {
 import { detailsOf, statesOf } from "./control";
 import { type LineStyle, Lines } from "./lines";
 import { nameOf } from "./name";
-import { CONTROL_ROLES, clickEvidence, isEditorRoot, roleOf, shellOf } from "./role";
+import { CONTROL_ROLES, clickEvidence, isEditorRoot, roleOf, roleOfSeen, shellOf } from "./role";
 import { rowOf } from "./row";
 
 export const MOST_ELEMENTS = 120_000;
@@ -74,9 +75,10 @@ export class Outliner {
     this.invisible += text.unseen > 2 ? text.unseen : 0;
     this.characters += shown.length;
     if (!shown || this.muted > 0) return;
-    const inView = text.rect !== undefined && isInViewport(text.rect);
+    const inView = text.rect !== undefined && isInViewport(this.sight, text.rect);
     if (!/[^\S ]| {2}/.test(shown)) this.lines.text(shown, inView);
-    else if (text.parent.style.whiteSpaceCollapse === "collapse") this.lines.text(shown.replace(/\s+/g, " "), inView);
+    else if (css(text.parent.style, "white-space-collapse") === "collapse")
+      this.lines.text(shown.replace(/\s+/g, " "), inView);
     else {
       for (const [i, line] of shown.split("\n").entries()) {
         if (i > 0) this.lines.break();
@@ -91,18 +93,20 @@ export class Outliner {
       return false;
     }
     if (seen.tag === "br") this.lines.break();
-    const role = roleOf(seen.element, seen.tag);
-    const exits: Array<Exit | undefined> = [];
-    if (seen.isBlock) exits.push(this.enterBlock(seen, role));
-    else if (seen.display !== "inline" && seen.display !== "contents") exits.push(this.enterInlineBox());
+    const role = roleOfSeen(seen);
+    const isPlainInline = seen.display === "inline" || seen.display === "contents";
+    const leaveBox = seen.isBlock ? this.enterBlock(seen, role) : isPlainInline ? undefined : this.enterInlineBox();
     const content = this.enterContent(seen, role, announce);
-    if (typeof content === "function") exits.push(content);
-    const exit = (): void => {
-      for (const each of exits.reverse()) each?.();
+    if (!leaveBox) return content;
+    if (content === true) return leaveBox;
+    if (content === false) {
+      leaveBox();
+      return false;
+    }
+    return () => {
+      content();
+      leaveBox();
     };
-    if (content !== false) return exits.length > 0 ? exit : true;
-    exit();
-    return false;
   }
 
   private enterInlineBox(): Exit {
@@ -147,7 +151,7 @@ export class Outliner {
       this.muted++;
       return () => this.muted--;
     }
-    const evidence = this.controlLevel > 0 && !seen.element.hasAttribute("onclick") ? undefined : clickEvidence(seen);
+    const evidence = this.controlLevel > 0 && !seen.attributes.includes("onclick") ? undefined : clickEvidence(seen);
     if (announce && !evidence) return this.enterRegion(seen, role || "generic");
     if (evidence) return this.enterControl(seen, "clickable", announce, evidence === "weak" && !announce);
     if (DRAWN_ROLES.has(role)) return this.drawn(seen, role);
@@ -218,7 +222,7 @@ export class Outliner {
     if (this.controlLevel > 0 || this.muted > 0 || !isBoxVisible(seen)) return true;
     const name = nameOf(this.sight, seen);
     if (role !== "img") this.emit(seen, role, name, detailsOf(seen, name));
-    else if (name) this.lines.part({ role, text: name }, isInViewport(seen.rect));
+    else if (name) this.lines.part({ role, text: name }, isInViewport(this.sight, seen.rect));
     return true;
   }
 
@@ -235,7 +239,7 @@ export class Outliner {
     const { lines: outer, cellStarts, muted, invisibleInLabels } = this;
     const inner = new Lines();
     const fields = this.fields.length;
-    const isRow = roleOf(seen.element, seen.tag) === "row";
+    const isRow = roleOfSeen(seen) === "row";
     // A listener alone may sit on the whole application, whose content must come out as if it had none.
     const hidesContent = isWeak ? 0 : 1;
     inner.style = { main: outer.style.main };
@@ -267,8 +271,13 @@ export class Outliner {
       }
       const inView = inner.blocks.length > 0 ? inner.blocks.some((block) => block.inView) : undefined;
       if (isContainer) {
-        const wrapsOneField = role === "clickable" && inner.controls === 1 && this.fields.length > fields;
-        if (announce || !wrapsOneField) this.emit(seen, role, shorten(nameOf(this.sight, seen), 60), {}, inView);
+        // A box around one field, or around buttons and nothing else, is clicked through them.
+        const hasOwnText = inner.blocks.some(({ parts }) => parts.some((part) => !part.role && part.text?.trim()));
+        const isWrapper =
+          role === "clickable" &&
+          ((inner.controls === 1 && this.fields.length > fields) ||
+            (!hasOwnText && !seen.element.hasAttribute("aria-expanded")));
+        if (announce || !isWrapper) this.emit(seen, role, shorten(nameOf(this.sight, seen), 60), {}, inView);
         return outer.append(inner);
       }
       const name = nameOf(this.sight, seen, role === "clickable") || (role === "combobox" ? "" : visibleText);
@@ -296,7 +305,7 @@ export class Outliner {
 
   private emit(seen: Seen, role: string, name: string, details: Partial<Part>, inView?: boolean): Block {
     const { element } = seen;
-    const href = role === "link" ? element.getAttribute("href") : null;
+    const href = role === "link" ? seen.attribute("href") : null;
     const leadsAway = href !== null && !/^(?:#?$|javascript:)/i.test(href);
     const node = register(element, (earlierRow) => ({
       // Whether something looks clickable changes with hover and state.
@@ -310,7 +319,7 @@ export class Outliner {
     if (states.length > 0) part.states = states;
     if (this.options.urls && leadsAway) part.url = addressOf(href);
     if (this.options.boxes) part.box = toBox(seen.rect);
-    return this.lines.part(part, inView ?? isInViewport(seen.rect));
+    return this.lines.part(part, inView ?? isInViewport(this.sight, seen.rect));
   }
 }
 

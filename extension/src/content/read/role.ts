@@ -1,4 +1,5 @@
 import { LISTENER_EVENT } from "../../shared/hook-messages";
+import { attributeOf, css, tagOf } from "../native";
 import type { Seen } from "../sight/sight";
 
 const words = (list: string): Set<string> => new Set(list.split(" "));
@@ -35,13 +36,15 @@ const EDITOR_SHELLS = [
 ];
 
 export function shellOf(element: Element): (typeof EDITOR_SHELLS)[number] | undefined {
-  if (element.localName !== "div" || !element.className) return undefined;
-  return EDITOR_SHELLS.find(({ root, input }) => element.classList.contains(root) && element.querySelector(input));
+  const classes = attributeOf(element, "class") ?? "";
+  return EDITOR_SHELLS.find(
+    ({ root, input }) => classes.includes(root) && element.classList.contains(root) && element.querySelector(input),
+  );
 }
 
 export function isEditorRoot(element: Element): boolean {
-  if (!element.hasAttribute("contenteditable")) {
-    return element === document.body ? document.designMode === "on" : shellOf(element) !== undefined;
+  if (attributeOf(element, "contenteditable") === null) {
+    return tagOf(element) === "body" ? document.designMode === "on" : shellOf(element) !== undefined;
   }
   return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
 }
@@ -50,7 +53,7 @@ function implicitRole(element: Element, tag: string): string {
   switch (tag) {
     case "a":
     case "area":
-      return element.hasAttribute("href") ? "link" : "";
+      return attributeOf(element, "href") !== null ? "link" : "";
     case "input": {
       const input = element as HTMLInputElement;
       return INPUT_ROLES[input.type] ?? (input.hasAttribute("list") ? "combobox" : "textbox");
@@ -64,15 +67,22 @@ function implicitRole(element: Element, tag: string): string {
 }
 
 /** Only letters get through, so a role cannot carry a page's words. */
-export function roleOf(element: Element, tag = element.localName): string {
-  if (!element.hasAttributes() && tag !== "body") return implicitRole(element, tag);
+export function roleOf(element: Element, tag = tagOf(element)): string {
   const implicit = implicitRole(element, tag);
-  const explicit = /^[a-z]{2,16}(?= |$)/.exec(element.getAttribute("role")?.trim().toLowerCase() ?? "")?.[0];
+  const explicit = /^[a-z]{2,16}(?= |$)/.exec(attributeOf(element, "role")?.trim().toLowerCase() ?? "")?.[0];
   if (isEditorRoot(element)) return explicit === "combobox" || explicit === "searchbox" ? explicit : "textbox";
   if (!explicit || implicit === "frame") return implicit;
   if (CONTROL_ROLES.has(implicit) && !CONTROL_ROLES.has(explicit) && explicit !== "listbox") return implicit;
   if (explicit === "none" || explicit === "presentation") return "";
   return explicit === "image" ? "img" : explicit;
+}
+
+export function roleOfSeen(seen: Seen): string {
+  seen.role ??=
+    seen.attributes.length === 0 && seen.tag !== "body"
+      ? implicitRole(seen.element, seen.tag)
+      : roleOf(seen.element, seen.tag);
+  return seen.role;
 }
 
 const withListener = new WeakSet<EventTarget>();
@@ -86,7 +96,7 @@ function noteListener(event: Event): void {
 }
 
 function cursorOf(seen: Seen | undefined): string | undefined {
-  if (seen) seen.cursor ??= seen.style.cursor;
+  if (seen) seen.cursor ??= css(seen.style, "cursor");
   return seen?.cursor;
 }
 
@@ -98,7 +108,6 @@ export function clickEvidence(seen: Seen): "strong" | "weak" | undefined {
   if ((cursor === "pointer" || cursor === "grab" || cursor === "move") && cursorOf(seen.parent) !== cursor)
     return "strong";
   if (withListener.has(element)) return "weak";
-  if (!element.hasAttributes()) return undefined;
-  if (element.hasAttribute("onclick") || element.getAttribute("draggable") === "true") return "strong";
-  return Number(element.getAttribute("tabindex") ?? -1) >= 0 ? "weak" : undefined;
+  if (seen.attributes.includes("onclick") || seen.attribute("draggable") === "true") return "strong";
+  return Number(seen.attribute("tabindex") ?? -1) >= 0 ? "weak" : undefined;
 }

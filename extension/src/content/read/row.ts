@@ -1,6 +1,7 @@
 // The row that a control stands in, which tells one "Delete" from the next. Its text never leaves this script.
 
 import { collapse, withoutClocks } from "../../shared/text";
+import { dataOf, firstChildOf, matches, nextSiblingOf, nodeTypeOf } from "../native";
 import type { Seen } from "../sight/sight";
 
 const MOST_SEGMENTS = 16;
@@ -8,6 +9,7 @@ const MOST_SIBLINGS = 300;
 const DEEPEST = 7;
 const NOT_IDENTIFYING =
   "button, select, textarea, script, style, time, relative-time, [role=button], [role=timer], [contenteditable]";
+const { TEXT_NODE, ELEMENT_NODE } = Node;
 
 export interface Row {
   element: Element;
@@ -16,19 +18,23 @@ export interface Row {
 
 function segmentsOf(row: Element): string[] {
   const segments: string[] = [];
-  const walker = document.createTreeWalker(row, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) => {
-    if (node.nodeType === Node.TEXT_NODE) return NodeFilter.FILTER_ACCEPT;
-    return (node as Element).matches(NOT_IDENTIFYING) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_SKIP;
-  });
-  while (segments.length < MOST_SEGMENTS && walker.nextNode()) {
-    const text = collapse((walker.currentNode as Text).data.slice(0, 200));
+  const stack: Array<Node | null> = [firstChildOf(row)];
+  while (stack.length > 0 && segments.length < MOST_SEGMENTS) {
+    const node = stack.pop();
+    if (!node) continue;
+    stack.push(nextSiblingOf(node));
+    const type = nodeTypeOf(node);
+    const text = type === TEXT_NODE ? collapse(dataOf(node as Text).slice(0, 200)) : "";
     if (text) segments.push(withoutClocks(text));
+    if (type === ELEMENT_NODE && !matches(node, NOT_IDENTIFYING)) stack.push(firstChildOf(node));
   }
   return segments;
 }
 
-function isRowLike({ element, tag, isBlock }: Seen): boolean {
-  if (tag === "tr" || tag === "li" || tag === "article" || /^(?:row|listitem)$/.test(element.role ?? "")) return true;
+function isRowLike(seen: Seen): boolean {
+  const { element, tag, isBlock } = seen;
+  if (tag === "tr" || tag === "li" || tag === "article" || /^(?:row|listitem)$/.test(seen.attribute("role") ?? ""))
+    return true;
   if (!isBlock || tag === "td" || tag === "th" || tag === "p") return false;
   const isTwin = (other: Element | null): boolean =>
     other?.localName === tag &&

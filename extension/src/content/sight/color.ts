@@ -1,3 +1,4 @@
+import { css } from "../native";
 import type { Color, Seen } from "./sight";
 
 /** Below this WCAG ratio, text cannot be told from what is behind it. */
@@ -40,10 +41,15 @@ function luminance([red, green, blue]: Color): number {
 }
 
 export function standsOut(ink: Color, backdrop: Color, opacity = 1): boolean {
+  const distance = Math.max(
+    Math.abs(ink[0] - backdrop[0]),
+    Math.abs(ink[1] - backdrop[1]),
+    Math.abs(ink[2] - backdrop[2]),
+  );
+  // Colours of equal brightness can still differ in hue.
+  if (distance * ink[3] * opacity > 48) return true;
   const ratio = (luminance(over(ink, backdrop, opacity)) + 0.05) / (luminance(backdrop) + 0.05);
-  const differsInHue =
-    Math.max(...[0, 1, 2].map((i) => Math.abs((ink[i] ?? 0) - (backdrop[i] ?? 0)))) * ink[3] * opacity > 48;
-  return ratio >= LEAST_CONTRAST || ratio <= 1 / LEAST_CONTRAST || differsInHue;
+  return ratio >= LEAST_CONTRAST || ratio <= 1 / LEAST_CONTRAST;
 }
 
 function canvasColor(root: Seen): Color {
@@ -63,7 +69,7 @@ export function backdropOf(seen: Seen): Color {
   for (; at && !at.backdrop; at = at.parent) chain.push(at);
   let color = at?.backdrop ?? canvasColor(chain.at(-1) ?? seen);
   for (const element of chain.reverse()) {
-    color = over(parseColor(element.style.backgroundColor), color);
+    color = over(parseColor(css(element.style, "background-color")), color);
     element.backdrop = color;
   }
   return color;

@@ -5,6 +5,7 @@ import { findSecrets, type Span } from "../../secrets/detect";
 import { merge } from "../../secrets/spans";
 import { withoutUnseen } from "../../shared/text";
 import { DOCUMENT, knownSecrets, noteSecret } from "../identity";
+import { css } from "../native";
 import { registerSecret } from "../nodes";
 import type { Seen, SeenText, Sight } from "./sight";
 import { surroundingsOf } from "./surroundings";
@@ -16,7 +17,7 @@ const SHORT_RUN = 300;
 type Piece = SeenText | " " | "\n";
 
 export function isMasked(style: CSSStyleDeclaration): boolean {
-  const security = style.getPropertyValue("-webkit-text-security");
+  const security = css(style, "-webkit-text-security");
   return security !== "none" && security !== "";
 }
 
@@ -103,7 +104,7 @@ function redactRun(sight: Sight, owner: Seen): void {
   };
   let text = pieces.map(rawOf).join("");
   let spans = spansOf(pieces, text, surroundings);
-  if (spans.length === 0 && pieces.length > 1 && text.length < SHORT_RUN) {
+  if (spans.length === 0 && pieces.length > 1 && text.length < SHORT_RUN && /\S{8}/.test(text)) {
     pieces = pieces.flatMap((piece): Piece[] => [piece, " "]);
     text = pieces.map(rawOf).join("");
     spans = detect(text, surroundings);

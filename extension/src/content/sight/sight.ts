@@ -3,7 +3,21 @@
 
 import { withoutUnseen } from "../../shared/text";
 import { childNodesOf, parentOf } from "../dom";
+import {
+  attributeNamesOf,
+  attributeOf,
+  css,
+  dataOf,
+  hasAttributes,
+  nodeTypeOf,
+  type Rect,
+  rectOf,
+  styleOf,
+  tagOf,
+} from "../native";
 
+const { TEXT_NODE, ELEMENT_NODE } = Node;
+const NONE: string[] = [];
 const INLINE_BY_NATURE = new Set(["span", "code", "b", "strong", "i", "em", "kbd", "samp", "tt", "mark", "small"]);
 const WITHOUT_CONTENT = new Set(["textarea", "select", "iframe", "object", "video", "audio", "canvas", "noscript"]);
 
@@ -15,6 +29,7 @@ function areSideBySide(first: Element | null, last: Element | null): boolean {
 export class Seen {
   readonly style: CSSStyleDeclaration;
   readonly tag: string;
+  readonly attributes: string[];
   readonly display: string;
   readonly rendered: boolean;
   /** It starts a line of its own. */
@@ -27,18 +42,21 @@ export class Seen {
   backdrop?: Color;
   legible?: boolean;
   cursor?: string;
-  private cachedRect?: DOMRect;
+  role?: string;
+  private cachedRect?: Rect;
   private cachedIsRow?: boolean;
 
   constructor(
+    readonly sight: Sight,
     readonly element: Element,
     readonly parent: Seen | undefined,
   ) {
-    this.style = getComputedStyle(element);
-    this.tag = element.localName;
-    this.display = this.style.display;
+    this.style = styleOf(element);
+    this.tag = tagOf(element);
+    this.attributes = hasAttributes(element) ? [...attributeNamesOf(element)] : NONE;
+    this.display = css(this.style, "display");
     this.rendered = this.display !== "none" && this.display !== "" && (parent?.shows(element) ?? true);
-    const isInline = this.display.startsWith("inline") || /^(?:contents|ruby|math)/.test(this.display);
+    const isInline = this.display !== "block" && /^(?:inline|contents|ruby|math)/.test(this.display);
     // Such a wrapper makes one row of a grid's cells.
     const isGridRow = this.display === "contents" && parent?.display === "grid" && element.childElementCount > 1;
     if (isGridRow) this.cachedIsRow = true;
@@ -46,8 +64,8 @@ export class Seen {
     this.runOwner = this.isBlock || !parent ? this : parent.runOwner;
   }
 
-  get rect(): DOMRect {
-    this.cachedRect ??= this.element.getBoundingClientRect();
+  get rect(): Rect {
+    this.cachedRect ??= rectOf(this.element);
     return this.cachedRect;
   }
 
@@ -57,6 +75,10 @@ export class Seen {
       ? areSideBySide(this.element.firstElementChild, this.element.lastElementChild)
       : this.display.endsWith("flex") && this.style.flexDirection.startsWith("row");
     return this.cachedIsRow;
+  }
+
+  attribute(name: string): string | null {
+    return this.attributes.includes(name) ? attributeOf(this.element, name) : null;
   }
 
   shows(child: Node): boolean {
@@ -70,7 +92,7 @@ export class SeenText {
   readonly raw: string;
   /** "hidden" is the page's ordinary way to hide. "invisible" text is rendered, but where nobody can read it. */
   state?: "visible" | "hidden" | "invisible";
-  rect?: DOMRect;
+  rect?: Rect;
   /** The text with its secrets replaced. */
   redacted?: string;
   /** Characters that no font draws. */
@@ -80,7 +102,7 @@ export class SeenText {
     readonly node: Text,
     readonly parent: Seen,
   ) {
-    const data = node.data;
+    const data = dataOf(node);
     this.raw = withoutUnseen(data);
     this.unseen = data.length - this.raw.length;
   }
@@ -106,6 +128,7 @@ export interface SecretRange {
 
 export class Sight {
   readonly secretRanges: SecretRange[] = [];
+  readonly viewport = { width: innerWidth, height: innerHeight, x: scrollX, y: scrollY };
   private readonly elements = new Map<Element, Seen>();
 
   get root(): Seen {
@@ -124,7 +147,7 @@ export class Sight {
   }
 
   private add(element: Element, parent: Seen | undefined): Seen {
-    const seen = new Seen(element, parent);
+    const seen = new Seen(this, element, parent);
     this.elements.set(element, seen);
     return seen;
   }
@@ -133,10 +156,10 @@ export class Sight {
   childrenOf(seen: Seen): Array<Seen | SeenText> {
     if (seen.children) return seen.children;
     seen.children = [];
-    for (const node of childNodesOf(seen.element)) {
-      const type = node.nodeType;
-      if (type === Node.TEXT_NODE) seen.children.push(new SeenText(node as Text, seen));
-      else if (type === Node.ELEMENT_NODE) {
+    for (const node of childNodesOf(seen.element, seen.tag)) {
+      const type = nodeTypeOf(node);
+      if (type === TEXT_NODE) seen.children.push(new SeenText(node as Text, seen));
+      else if (type === ELEMENT_NODE) {
         seen.children.push(this.elements.get(node as Element) ?? this.add(node as Element, seen));
       }
     }

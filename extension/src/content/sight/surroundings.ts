@@ -6,8 +6,10 @@ import { closest, parentOf, referenced } from "../dom";
 const NEAR_BLOCKS = 3;
 const LONGEST_BLOCK = 200;
 const MOST_STEPS = 150;
-const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
-const WITHOUT_WORDS = "script, style, template, noscript, svg, [hidden]";
+const HEADING = /^(?:h[1-6]|legend|caption)$/;
+const WITHOUT_WORDS = /^(?:script|style|template|noscript|svg)$/;
+/** No heading stands among these, so the search need not go through a long list of them. */
+const ITEM = /^(?:tr|td|li)$/;
 
 /** The start of an element's text, without reading all of a large one. */
 function headOf(node: Node): string {
@@ -42,12 +44,13 @@ export function surroundingsOf(block: Element, holders: Element[] = []): string 
   const before: string[] = [];
   let at: Node | undefined = block;
   for (let steps = 0; at && steps < MOST_STEPS; steps++) {
-    const previous: Node | null = at.previousSibling;
+    const isPastItems: boolean = before.length >= NEAR_BLOCKS && ITEM.test((at as Element).localName);
+    const previous: Node | null = isPastItems ? null : at.previousSibling;
     at = previous ?? parentOf(at);
     if (!previous || previous instanceof Comment) continue;
     const element = previous instanceof Element ? previous : undefined;
-    if (element?.matches(WITHOUT_WORDS)) continue;
-    const isHeading = element?.matches(HEADING);
+    if (element && (WITHOUT_WORDS.test(element.localName) || element.hasAttribute("hidden"))) continue;
+    const isHeading = element && (HEADING.test(element.localName) || element.role === "heading");
     const text = isHeading || before.length < NEAR_BLOCKS ? headOf(previous) : "";
     if (text) before.push(text);
     if (isHeading) break;

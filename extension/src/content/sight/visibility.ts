@@ -1,16 +1,16 @@
 // Whether a person could see something, after scrolling to it.
 
+import { css, type Rect, rectOfText } from "../native";
 import { backdropOf, parseColor, standsOut } from "./color";
 import type { Concealment, Seen, SeenText, Sight } from "./sight";
 
 export const LEAST_OPACITY = 0.06;
 /** No text is legible in fewer pixels. */
 const LEAST_TEXT_HEIGHT = 4;
+const SVG_TEXT = /^(?:text|tspan|textPath)$/;
 const MEDIA = "img, picture, video, canvas, svg";
 const EMPTY_CLIP_PATH =
   /^(?:inset\((?:[5-9]\d|100)(?:\.\d+)?%|(?:circle|ellipse)\(0(?:px|%)|polygon\((?:0(?:px|%),? ?)+\))/;
-
-const range = document.createRange();
 
 function hasEmptyClip({ clip }: CSSStyleDeclaration): boolean {
   const [top = 0, right = 0, bottom = 0, left = 0] = clip.slice("rect(".length).split(",").map(Number.parseFloat);
@@ -24,19 +24,19 @@ function isOutOfFlow({ position }: CSSStyleDeclaration): boolean {
 function conceal(seen: Seen, outer: Concealment): Concealment {
   const { style, display, tag } = seen;
   if (display === "contents" || outer.opacity === 0) return outer;
-  let opacity = outer.opacity * Number(style.opacity);
-  const filter = style.filter;
+  let opacity = outer.opacity * Number(css(style, "opacity"));
+  const filter = css(style, "filter");
   if (filter !== "none") opacity *= Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
-  if (EMPTY_CLIP_PATH.test(style.clipPath)) opacity = 0;
+  if (EMPTY_CLIP_PATH.test(css(style, "clip-path"))) opacity = 0;
   if (display === "inline") return opacity === outer.opacity ? outer : { ...outer, opacity };
-  const position = style.position;
+  const position = css(style, "position");
   if (
-    style.contentVisibility === "hidden" ||
+    css(style, "content-visibility") === "hidden" ||
     ((position === "absolute" || position === "fixed") && hasEmptyClip(style))
   )
     opacity = 0;
   // The overflow of these two is the viewport's.
-  const clips = tag !== "html" && tag !== "body" && style.overflow !== "visible";
+  const clips = tag !== "html" && tag !== "body" && css(style, "overflow") !== "visible";
   if (!clips && opacity === outer.opacity && position !== "fixed") return outer;
   return { opacity, clipper: clips ? seen : outer.clipper, fixed: outer.fixed || position === "fixed" };
 }
@@ -70,7 +70,7 @@ function escapes(inner: Seen, clipper: Seen): boolean {
   return !contains && (escaping === "fixed" || (escaping === "absolute" && clipper.style.position === "static"));
 }
 
-function isOnPage(rect: DOMRect, owner: Seen, firstClipper: Seen | undefined): boolean {
+function isOnPage({ viewport }: Sight, rect: Rect, owner: Seen, firstClipper: Seen | undefined): boolean {
   let { left, top, right, bottom } = rect;
   for (let clipper = firstClipper; clipper; clipper = clipper.parent && concealmentOf(clipper.parent).clipper) {
     const box = clipper.rect;
@@ -87,27 +87,27 @@ function isOnPage(rect: DOMRect, owner: Seen, firstClipper: Seen | undefined): b
     if (!reachesX || !reachesY || box.width <= 1 || box.height <= 1) return false;
     ({ left, top, right, bottom } = box);
   }
-  if (right > 0 && bottom > 0 && left < innerWidth && top < innerHeight) return true;
-  return canScrollTo(new DOMRect(left, top, right - left, bottom - top), owner);
+  const isInColumn = right > 0 && left < viewport.width;
+  if (isInColumn && bottom > 0 && top < viewport.height) return true;
+  if (concealmentOf(owner).fixed || bottom + viewport.y <= 0) return false;
+  if (right <= 0) return right + viewport.x > (document.dir === "rtl" ? -FARTHEST_SIDEWAYS : 0);
+  return isInColumn || canScrollRightTo(left - viewport.width, owner);
 }
 
 /** Further to the side than this, nobody scrolls to look. */
 const FARTHEST_SIDEWAYS = 4000;
 
-function canScrollTo(rect: DOMRect, owner: Seen): boolean {
-  if (concealmentOf(owner).fixed || (rect.bottom <= 0 && rect.bottom + scrollY <= 0)) return false;
-  if (rect.right <= 0) return rect.right + scrollX > (document.dir === "rtl" ? -FARTHEST_SIDEWAYS : 0);
-  if (rect.left < innerWidth) return true;
+function canScrollRightTo(distance: number, owner: Seen): boolean {
   for (let at: Seen | undefined = owner; at; at = at.parent) {
     const { position, overflowX } = at.style;
-    if (position === "absolute" && rect.left > innerWidth + FARTHEST_SIDEWAYS) return false;
+    if (position === "absolute" && distance > FARTHEST_SIDEWAYS) return false;
     if ((at.tag === "html" || at.tag === "body") && /hidden|clip/.test(overflowX)) return false;
   }
   return true;
 }
 
 /** Whether something other than the ancestors' colours is painted behind or around the text. */
-function hasOtherBackdrop(sight: Sight, seen: Seen, rect: DOMRect): boolean {
+function hasOtherBackdrop(sight: Sight, seen: Seen, rect: Rect): boolean {
   const ink = parseColor(seen.style.webkitTextFillColor);
   const { textShadow, webkitTextStrokeWidth } = seen.style;
   if (textShadow !== "none" || Number.parseFloat(webkitTextStrokeWidth) > 0) return true;
@@ -139,11 +139,10 @@ function hasOtherBackdrop(sight: Sight, seen: Seen, rect: DOMRect): boolean {
   return false;
 }
 
-function isLegible(sight: Sight, seen: Seen, rect: DOMRect, opacity: number): boolean {
-  if (seen.element instanceof SVGElement)
-    return seen.style.fill !== "none" && Number(seen.style.fillOpacity) > LEAST_OPACITY;
+function isLegible(sight: Sight, seen: Seen, rect: Rect, opacity: number): boolean {
+  if (SVG_TEXT.test(seen.tag)) return seen.style.fill !== "none" && Number(seen.style.fillOpacity) > LEAST_OPACITY;
   return (
-    standsOut(parseColor(seen.style.webkitTextFillColor), backdropOf(seen), opacity) ||
+    standsOut(parseColor(css(seen.style, "-webkit-text-fill-color")), backdropOf(seen), opacity) ||
     hasOtherBackdrop(sight, seen, rect)
   );
 }
@@ -153,16 +152,15 @@ function judge(sight: Sight, text: SeenText): NonNullable<SeenText["state"]> {
   if (!owner.shows(text.node)) return "hidden";
   // White space draws nothing itself, but parts the words around it.
   if (!/\S/.test(text.raw)) return "visible";
-  if (owner.style.visibility !== "visible") return "hidden";
-  range.selectNodeContents(text.node);
-  const rect = range.getBoundingClientRect();
+  if (css(owner.style, "visibility") !== "visible") return "hidden";
+  const rect = rectOfText(text.node);
   text.rect = rect;
   const { opacity, clipper } = concealmentOf(owner);
   if (opacity < LEAST_OPACITY || rect.height < LEAST_TEXT_HEIGHT || rect.width < 0.5) return "invisible";
-  if (!isOnPage(rect, owner, clipper)) return "invisible";
+  if (!isOnPage(sight, rect, owner, clipper)) return "invisible";
   if (owner.legible === undefined) {
     // Many lines of tiny text make a tall box.
-    const isTiny = text.raw.length > 40 && Number.parseFloat(owner.style.fontSize) < LEAST_TEXT_HEIGHT;
+    const isTiny = text.raw.length > 40 && Number.parseFloat(css(owner.style, "font-size")) < LEAST_TEXT_HEIGHT;
     owner.legible = !isTiny && isLegible(sight, owner, rect, opacity);
   }
   return owner.legible ? "visible" : "invisible";
@@ -178,11 +176,11 @@ export function isBoxVisible(seen: Seen): boolean {
   if (!seen.rendered || seen.style.visibility !== "visible" || concealmentOf(seen).opacity < LEAST_OPACITY)
     return false;
   const { rect, parent } = seen;
-  return rect.width > 1 && rect.height > 1 && isOnPage(rect, seen, parent && concealmentOf(parent).clipper);
+  return rect.width > 1 && rect.height > 1 && isOnPage(seen.sight, rect, seen, parent && concealmentOf(parent).clipper);
 }
 
-export function isInViewport(rect: DOMRect): boolean {
-  return rect.bottom > 0 && rect.top < innerHeight && rect.right > 0 && rect.left < innerWidth;
+export function isInViewport({ viewport }: Sight, rect: Rect): boolean {
+  return rect.top < viewport.height && rect.bottom > 0 && rect.right > 0 && rect.left < viewport.width;
 }
 
 /** Whether a control shows anything of itself besides text, such as an icon or a frame. */

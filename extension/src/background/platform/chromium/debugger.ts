@@ -20,13 +20,30 @@ interface Attachment {
 const attachments = new Map<number, Attachment>();
 /** The user pressed Cancel on the browser's debugging bar, which holds until the tab is released. */
 const declined = new Set<number>();
+/** Tabs that should have the debugger, and from which it was taken or kept. */
+export const lost = new Set<number>();
 const listeners = new Map<string, Array<(session: Session, params: never) => void>>();
 const setups: Array<(session: Session) => Array<Promise<unknown>>> = [];
+export const regained = new Set<() => void>();
 export const detached = new Set<(tabId: number) => void>();
 
 export async function send<T = unknown>(session: Session | number, method: string, params?: object): Promise<T> {
   const target = typeof session === "number" ? { tabId: session } : session;
-  return (await chrome.debugger.sendCommand(target, method, params as Record<string, unknown>)) as T;
+  return (await chrome.debugger.sendCommand(target, method, params as Record<string, unknown>).catch((error) => {
+    if (isKeptOut(error)) giveUp(target.tabId);
+    throw error;
+  })) as T;
+}
+
+/** While another extension has a frame in the tab, each command is refused unsent. */
+function isKeptOut(error: unknown): boolean {
+  return /different extension|not attached/.test(messageOf(error));
+}
+
+function giveUp(tabId: number): void {
+  if (!isAttached(tabId)) return;
+  lose(tabId);
+  chrome.debugger.detach({ tabId }).catch(ignore);
 }
 
 export function on<Params>(method: string, listener: (session: Session, params: Params) => void): () => void {
@@ -72,6 +89,13 @@ function setUp(session: Session): Promise<unknown> {
   ]);
 }
 
+function lose(tabId: number): void {
+  attachments.delete(tabId);
+  if (lost.has(tabId)) return;
+  lost.add(tabId);
+  for (const listener of detached) listener(tabId);
+}
+
 async function connect(tabId: number, attachment: Attachment): Promise<string | undefined> {
   try {
     await chrome.debugger.attach({ tabId }, "1.3").catch(async (error) => {
@@ -82,7 +106,7 @@ async function connect(tabId: number, attachment: Attachment): Promise<string | 
     });
   } catch {
     // Another extension's frame, such as a password manager's, keeps the debugger out until it is gone.
-    attachments.delete(tabId);
+    lose(tabId);
     return FALLBACK_NOTE;
   }
   if (attachments.get(tabId) !== attachment) return chrome.debugger.detach({ tabId }).then(ignore, ignore);
@@ -90,6 +114,8 @@ async function connect(tabId: number, attachment: Attachment): Promise<string | 
   attachment.topFrame = (await chrome.debugger.getTargets()).find((target) => target.tabId === tabId)?.id;
   attachment.isAttached = true;
   await setUp({ tabId });
+  if (attachments.get(tabId) !== attachment) return FALLBACK_NOTE;
+  if (lost.delete(tabId)) for (const listener of regained) listener();
   return undefined;
 }
 
@@ -106,7 +132,7 @@ export function attach(tabId: number): Promise<string | undefined> {
 
 export async function detach(tabId: number): Promise<void> {
   declined.delete(tabId);
-  if (!attachments.delete(tabId)) return;
+  if (!attachments.delete(tabId) && !lost.delete(tabId)) return;
   for (const listener of detached) listener(tabId);
   await chrome.debugger.detach({ tabId }).catch(ignore);
 }
@@ -116,10 +142,13 @@ export function startDebugger(): void {
     for (const listener of listeners.get(method) ?? []) listener(source as Session, params as never);
   });
   chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
-    attachments.delete(tabId);
     if (reason === "canceled_by_user") declined.add(tabId);
-    for (const listener of detached) listener(tabId);
+    lose(tabId);
   });
+  chrome.webNavigation.onCommitted.addListener(({ tabId, url }) => {
+    if (url.startsWith("chrome-extension:")) giveUp(tabId);
+  });
+  chrome.tabs.onRemoved.addListener((tabId) => void detach(tabId));
   on<{ sessionId: string; targetInfo: { type: string } }>(
     "Target.attachedToTarget",
     ({ tabId }, { sessionId, targetInfo }) => {

@@ -9,7 +9,7 @@ import { useClipboard } from "./clipboard";
 import { attach, detach, isAttached, on, onSession, requireAttached, send, startDebugger } from "./debugger";
 import { inputOf } from "./input";
 import { recordRequests } from "./network";
-import { enforce, expectPopups, guardRequests } from "./requests";
+import { enforce, expectPopups, guardRequests, repeatsLoad } from "./requests";
 import { runScript } from "./script";
 
 let hooksSource = "";
@@ -69,6 +69,7 @@ export const platform: Platform = {
   release: detach,
   enforce,
   expectPopups,
+  repeatsLoad,
   trustedInput: (tabId) => (isAttached(tabId) ? inputOf(tabId) : undefined),
   go,
   async resize(tabId, size) {

@@ -6,7 +6,19 @@ import { withoutFramingBans } from "../../gate/framing";
 import { patternOf } from "../../gate/sites";
 import { Queue } from "../../signal";
 import type { Enforcement, Headers, PlatformHost } from "../types";
-import { attach, detached, isAttached, isTopFrame, on, onSession, type Session, send, sessionsOf } from "./debugger";
+import {
+  attach,
+  detached,
+  isAttached,
+  isTopFrame,
+  lost,
+  on,
+  onSession,
+  regained,
+  type Session,
+  send,
+  sessionsOf,
+} from "./debugger";
 
 type Rule = Omit<chrome.declarativeNetRequest.Rule, "id">;
 
@@ -30,6 +42,8 @@ let popupsUntil = 0;
 let ruleIds: number[] | undefined;
 const updates = new Queue();
 const freshTabs = new Set<number>();
+/** In a tab without the debugger, the one site that the gate has let its next page come from. */
+const permitted = new Map<number, string>();
 const held = new Map<string, Session>();
 
 function rulesFor(knownTabs: number[]): Rule[] {
@@ -62,6 +76,17 @@ function rulesFor(knownTabs: number[]): Rule[] {
       },
     });
   }
+  for (const tabId of tabIds.filter((id) => lost.has(id))) {
+    const condition = { tabIds: [tabId], resourceTypes: TOP_LEVEL };
+    rules.push({ action: BLOCK, condition });
+    const origin = permitted.get(tabId);
+    if (origin)
+      rules.push({
+        action: { type: "allow" },
+        priority: 2,
+        condition: { ...condition, urlFilter: `|${origin}/` },
+      } as Rule);
+  }
   if (framingTestTab !== undefined) {
     const responseHeaders = [{ header: "x-frame-options", operation: "remove" }];
     rules.push({
@@ -92,6 +117,7 @@ function intercept(session: Session): Promise<unknown> {
 
 export async function enforce(next: Enforcement): Promise<void> {
   const framingChanged = next.framing !== enforcement.framing;
+  if (JSON.stringify(next.blocked) !== JSON.stringify(enforcement.blocked)) permitted.clear();
   enforcement = next;
   const sessions = framingChanged ? next.tabIds.filter(isAttached).flatMap(sessionsOf) : [];
   await Promise.all([applyRules(), ...sessions.map((session) => intercept(session).catch(ignore))]);
@@ -111,12 +137,23 @@ export async function expectPopups(): Promise<void> {
   await applyRules();
 }
 
-/** Sends a stopped first request again, intact: for the gate to judge in an agent's tab, and as it was in the user's. */
-async function repeat(host: PlatformHost, tabId: number): Promise<void> {
+export function repeatsLoad(tabId: number, error: string): boolean {
+  return error.includes("BLOCKED_BY_CLIENT") && (freshTabs.has(tabId) || lost.has(tabId));
+}
+
+/** Sends a stopped request again, intact: for the gate to judge in an agent's tab, and as it was in the user's. */
+async function repeat(host: PlatformHost, tabId: number, url: string): Promise<void> {
+  // The error page holds no other extension's frame, so the debugger can come back.
   if (host.isHeld(tabId)) await attach(tabId);
+  freshTabs.delete(tabId);
+  if (host.isHeld(tabId) && !isAttached(tabId)) {
+    const { origin } = new URL(url);
+    // If that site was let through and is stopped all the same, the filter is another extension's.
+    if (permitted.get(tabId) === origin || !(await host.mayLoad(tabId, url, "GET"))) return;
+    permitted.set(tabId, origin);
+  }
   await applyRules();
-  if (isAttached(tabId)) await send(tabId, "Page.reload");
-  else if (!host.isHeld(tabId)) await chrome.tabs.reload(tabId);
+  await (isAttached(tabId) ? send(tabId, "Page.reload") : chrome.tabs.reload(tabId));
 }
 
 async function decide(host: PlatformHost, session: Session, paused: Paused): Promise<unknown> {
@@ -147,6 +184,7 @@ export function guardRequests(host: PlatformHost): void {
     return [intercept(session).then(applyRules)];
   });
   on<Paused>("Fetch.requestPaused", (session, paused) => void decide(host, session, paused).catch(ignore));
+  regained.add(() => void applyRules());
   detached.add((tabId) => {
     // Letting go of the debugger would let a request that waits for the user go on.
     for (const [requestId, session] of held) {
@@ -162,8 +200,7 @@ export function guardRequests(host: PlatformHost): void {
     // By then it is known whether an agent's page opened it.
     setTimeout(applyRules, 30);
   });
-  chrome.webNavigation.onErrorOccurred.addListener(({ tabId, frameId, error }) => {
-    if (frameId === 0 && error.includes("BLOCKED_BY_CLIENT") && freshTabs.delete(tabId))
-      repeat(host, tabId).catch(ignore);
+  chrome.webNavigation.onErrorOccurred.addListener(({ tabId, frameId, error, url }) => {
+    if (frameId === 0 && repeatsLoad(tabId, error)) repeat(host, tabId, url).catch(ignore);
   });
 }

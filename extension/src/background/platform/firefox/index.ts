@@ -60,6 +60,7 @@ export const platform: Platform = {
   release: async (tabId) => handDialogToUser(host, tabId),
   enforce,
   expectPopups: async () => {},
+  repeatsLoad: () => false,
   trustedInput: () => undefined,
   go: goByTabsApi,
   resize,

@@ -1,0 +1,63 @@
+// The DOM members that a reading uses for every node, each taken from its prototype once. Firefox shows a content
+// script each object through a wrapper that looks a member up anew for every object, which doubles a reading's time.
+// A form's fields cannot shadow these either.
+
+export function getter<Owner extends object, Name extends keyof Owner>(
+  prototype: Owner,
+  name: Name,
+): (owner: Owner) => Owner[Name] {
+  return unbound(Object.getOwnPropertyDescriptor(prototype, name)?.get as () => Owner[Name]);
+}
+
+function unbound<Args extends unknown[], Result>(
+  method: (...args: Args) => Result,
+): (owner: object, ...args: Args) => Result {
+  return Function.prototype.call.bind(method);
+}
+
+export const firstChildOf = getter(Node.prototype, "firstChild");
+export const nextSiblingOf = getter(Node.prototype, "nextSibling");
+export const nodeTypeOf = getter(Node.prototype, "nodeType");
+export const dataOf = getter(CharacterData.prototype, "data");
+export const tagOf = getter(Element.prototype, "localName");
+export const hasAttributes = unbound(Element.prototype.hasAttributes);
+export const attributeOf = unbound(Element.prototype.getAttribute);
+export const attributeNamesOf = unbound(Element.prototype.getAttributeNames);
+export const matches = unbound(Element.prototype.matches as (selector: string) => boolean);
+export const css = unbound(CSSStyleDeclaration.prototype.getPropertyValue);
+export const styleOf = window.getComputedStyle.bind(window);
+
+export interface Rect {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+  width: number;
+  height: number;
+}
+
+const [leftOf, topOf, rightOf, bottomOf] = [
+  getter(DOMRectReadOnly.prototype, "left"),
+  getter(DOMRectReadOnly.prototype, "top"),
+  getter(DOMRectReadOnly.prototype, "right"),
+  getter(DOMRectReadOnly.prototype, "bottom"),
+];
+const elementRect = unbound(Element.prototype.getBoundingClientRect);
+const range = document.createRange();
+
+function plain(rect: DOMRectReadOnly): Rect {
+  const left = leftOf(rect);
+  const top = topOf(rect);
+  const right = rightOf(rect);
+  const bottom = bottomOf(rect);
+  return { left, top, right, bottom, width: right - left, height: bottom - top };
+}
+
+export function rectOf(element: Element): Rect {
+  return plain(elementRect(element));
+}
+
+export function rectOfText(text: Text): Rect {
+  range.selectNodeContents(text);
+  return plain(range.getBoundingClientRect());
+}

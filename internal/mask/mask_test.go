@@ -1,0 +1,40 @@
+package mask
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func masked(text string, piece int, values ...string) string {
+	var out bytes.Buffer
+	w := NewWriter(&out, values)
+	for data := range slices.Chunk([]byte(text), piece) {
+		_, _ = w.Write(data)
+	}
+	_ = w.Close()
+	return out.String()
+}
+
+func TestAValueGoesInEachOfItsForms(t *testing.T) {
+	got := masked("a s3cr/et value b s3cr%2Fet+value c czNjci9ldCB2YWx1 d s3cr", 3, "s3cr/et value")
+	if want := "a [redacted] b [redacted] c [redacted] d s3cr"; got != want {
+		t.Fatal(got)
+	}
+}
+
+func FuzzHowWritesAreSplitChangesNothing(f *testing.F) {
+	f.Add("aab aaab ab", "aab", uint8(1))
+	f.Fuzz(func(t *testing.T, text, value string, piece uint8) {
+		got := masked(text, int(piece)+1, value)
+		if got != masked(text, len(text)+1, value) {
+			t.Fatalf("%q", got)
+		}
+		for rest := range strings.SplitSeq(got, placeholder) {
+			if value != "" && strings.Contains(rest, value) {
+				t.Fatalf("%q", got)
+			}
+		}
+	})
+}
