@@ -89,7 +89,7 @@ func (a *Agent) Call(tool string, pairs ...any) (result Result) {
 	defer a.mu.Unlock()
 	a.seen = append(a.seen, result.Text)
 	if os.Getenv("SHOW_CALLS") != "" {
-		fmt.Printf("--- %s: %s %.300s\n%.4000s\n", a.T.Name(), tool, fmt.Sprint(pairs), result.Text)
+		fmt.Printf("--- %s: %s %.300s\n%.4000s\n", a.T.Name(), tool, fmt.Sprintf("%v", pairs), result.Text)
 	}
 	return result
 }

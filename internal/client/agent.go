@@ -126,7 +126,7 @@ func (a *Agent) announce(who api.Identity) error {
 	}
 	ctx, goodbye := context.WithCancel(context.Background())
 	a.goodbye = goodbye
-	response, err := a.Client.Stream(ctx, http.MethodGet, path, a.header(who), nil)
+	response, err := a.Client.Stream(ctx, http.MethodGet, path, a.header(who), nil) //nolint:bodyclose // Closed below, when the stream ends.
 	if err != nil {
 		return err
 	}

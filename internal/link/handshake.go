@@ -20,9 +20,9 @@ const handshakeTime = 10 * time.Second
 func (h *Hub) admit(ctx context.Context, socket *websocket.Conn, family string) (*Browser, error) {
 	ctx, cancel := context.WithTimeout(ctx, handshakeTime)
 	defer cancel()
-	refuse := func(problem string) (*Browser, error) {
+	refuse := func(problem string) error {
 		_ = wsjson.Write(ctx, socket, protocol.Greeting{Version: protocol.Version, Problem: problem})
-		return nil, errors.New(problem)
+		return errors.New(problem)
 	}
 
 	var hello, answer protocol.Greeting
@@ -39,12 +39,12 @@ func (h *Hub) admit(ctx context.Context, socket *websocket.Conn, family string) 
 		if err == nil && !byCode {
 			h.report(pairing.Name, problem)
 		}
-		return refuse(problem)
+		return nil, refuse(problem)
 	}
 	if errors.Is(err, os.ErrNotExist) {
-		return refuse("this browser is not paired with the daemon; run drawbridge setup")
+		return nil, refuse("this browser is not paired with the daemon; run drawbridge setup")
 	} else if err != nil {
-		return refuse(err.Error())
+		return nil, refuse(err.Error())
 	}
 
 	nonce := rand.Text()
@@ -59,17 +59,17 @@ func (h *Hub) admit(ctx context.Context, socket *websocket.Conn, family string) 
 		return nil, err
 	}
 	if !protocol.SameSecret(answer.Proof, proof("extension")) {
-		return refuse("the pairing secret is wrong; run drawbridge setup to pair again")
+		return nil, refuse("the pairing secret is wrong; run drawbridge setup to pair again")
 	}
 	if byCode {
 		if pairing, err = h.store.Redeem(pairing.Secret, family, proof("secret")); err != nil {
-			return refuse(err.Error())
+			return nil, refuse(err.Error())
 		}
 		return nil, wsjson.Write(ctx, socket, protocol.Greeting{Version: protocol.Version, Browser: pairing.Name})
 	}
 	if answer.Problem != "" {
 		h.report(pairing.Name, answer.Problem)
-		return refuse(answer.Problem)
+		return nil, refuse(answer.Problem)
 	}
 
 	browser := newBrowser(pairing, socket)
@@ -77,7 +77,7 @@ func (h *Hub) admit(ctx context.Context, socket *websocket.Conn, family string) 
 	browser.writing.Lock()
 	defer browser.writing.Unlock()
 	if !h.register(browser) {
-		return refuse(fmt.Sprintf("a browser named %s is connected already; close it first", pairing.Name))
+		return nil, refuse(fmt.Sprintf("a browser named %s is connected already; close it first", pairing.Name))
 	}
 	// A failed write shows in the read loop, which unregisters the browser.
 	_ = wsjson.Write(ctx, socket, protocol.Greeting{Version: protocol.Version})

@@ -29,7 +29,7 @@ function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey, text }: Chord): strin
 }
 
 /** Copy and paste work within the agent's own clipboard, so that they neither read nor replace the user's. */
-async function useClipboard(input: Input, command: "copy" | "cut" | "paste"): Promise<void> {
+async function editWithClipboard(input: Input, command: "copy" | "cut" | "paste"): Promise<void> {
   const { agent } = input.visit.call;
   if (command === "paste") {
     if (agent.clipboard === undefined)
@@ -61,6 +61,6 @@ export async function press(visit: Visit, watch: Watch, step: Step): Promise<voi
     throw new Failure("page_changed", "the focus moved into a frame, so the key was not pressed. Try again.");
   watch.scrolled ||= /^(?:Page|Arrow|Home|End| )/.test(chord.key);
   const command = editCommandOf(chord);
-  if (command === "copy" || command === "cut" || command === "paste") await useClipboard(input, command);
+  if (command === "copy" || command === "cut" || command === "paste") await editWithClipboard(input, command);
   else await input.key(chord);
 }

@@ -3,7 +3,7 @@ import { Queue } from "../../signal";
 const uses = new Queue();
 
 /** Writes the text, or without one reads. */
-export function useClipboard(write: string | undefined): Promise<string> {
+export function exchangeClipboard(write: string | undefined): Promise<string> {
   return uses.run(async () => {
     await chrome.offscreen.createDocument({
       url: "clipboard.html",

@@ -5,7 +5,7 @@ import { ignore } from "../../../shared/failure";
 import { goByTabsApi, noHistory } from "../tabs-api";
 import type { Platform, PlatformHost } from "../types";
 import { capture, capturesExactly, keepDrawing } from "./capture";
-import { useClipboard } from "./clipboard";
+import { exchangeClipboard } from "./clipboard";
 import { attach, detach, isAttached, on, onSession, requireAttached, send, startDebugger } from "./debugger";
 import { inputOf } from "./input";
 import { recordRequests } from "./network";
@@ -84,8 +84,8 @@ export const platform: Platform = {
       features: Object.entries(features).map(([name, value]) => ({ name, value })),
     });
   },
-  readClipboard: () => useClipboard(undefined),
-  writeClipboard: async (text) => void (await useClipboard(text)),
+  readClipboard: () => exchangeClipboard(undefined),
+  writeClipboard: async (text) => void (await exchangeClipboard(text)),
   isTemporary: async () => false,
   capture,
   capturesExactly,
