@@ -78,3 +78,15 @@ func nameOf(pid int) string {
 	name, _ := exec.Command("ps", "-o", "comm=", "-p", strconv.Itoa(pid)).Output()
 	return strings.TrimSpace(string(name))
 }
+
+// DaemonProcess is the running daemon.
+func (w *World) DaemonProcess(t testing.TB) Process {
+	t.Helper()
+	pid := w.Status().PID
+	output, err := exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(pid)).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	resident, _ := strconv.Atoi(strings.TrimSpace(string(output)))
+	return Process{PID: pid, ResidentKB: resident}
+}
