@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -101,6 +102,11 @@ func TestFillFormSetsEveryKindOfFieldAndSubmits(t *testing.T) {
 		h.Contains(t, s.MustFail("bad_value", "type", "target", s.Named("Day"), "text", "31.3.2027"), "2027-03-31")
 		h.Contains(t, s.MustFail("no_option", "select_option", "target", s.Named("Land"), "values", []string{"Mars"}), `"Germany"`)
 		s.MustFail("value_mismatch", "type", "target", s.Named("Count"), "text", "many")
+		for _, amount := range []string{"12,50", "1.234,50"} {
+			if result := s.Call("type", "target", s.Named("Count"), "text", amount); !result.IsError {
+				h.Contains(t, result.Text, `value="`+strings.NewReplacer(".", "", ",", ".").Replace(amount[:len(amount)-1]))
+			}
+		}
 		s.MustFail("wrong_target", "type", "target", s.Named("Send"), "text", "x")
 		var fields []h.Args
 		for _, field := range [][2]string{

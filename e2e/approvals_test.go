@@ -52,6 +52,9 @@ func TestWhatIsRiskyWaitsAndNothingElseDoes(t *testing.T) {
 			`<input autocomplete="cc-number"><a id="x" href="/hit/a">Next</a>`, `<dialog open><p>Sure?</p><button id="x">OK</button></dialog>`,
 			`<button>Delete <b id="x">it</b></button>`, `<label id="x" for="d">Harmless</label><button id="d">Delete</button>`,
 			`<div id="x" style="width:99px"><button style="width:100%">Delete</button></div>`,
+			`<div style="cursor:pointer"><span id="x">■</span> Delete account</div>`,
+			`<p><i id="x">■</i> Delete account</p><script>document.querySelector("p").addEventListener("click", () => {})</script>`,
+			`<form><input placeholder="Search people"><button id="x">Share</button></form>`, `<form method="post"><button id="x" role="menuitem">Lock</button></form>`,
 		} {
 			check(true, html, click)
 		}
@@ -62,6 +65,11 @@ func TestWhatIsRiskyWaitsAndNothingElseDoes(t *testing.T) {
 		check(true, `<button style="position:fixed;inset:0;width:200px;height:200px">Delete</button>`, []any{"mouse", "action", "click", "x", 50, "y", 50})
 		check(true, `<button id="x">Delete</button>`, []any{"drag", "startTarget", "#x", "endTarget", "#x"})
 		check(true, `<button id="x">Delete</button>`, []any{"batch", "steps", []h.Args{{"tool": "browser_click", "args": h.Args{"target": "#x"}}}})
+		const focus = `<script>x.focus()</script>`
+		check(true, `<form><input id="x" placeholder="Search people"><button>Share</button></form>`, enter)
+		check(true, `<form method="post"><select id="x" size="2"><option>A</select><button>Next</button></form>`+focus, []any{"press_key", "key", "Enter"})
+		check(true, `<select id="x"><option>Choose<option>Delete all</select>`+focus, []any{"press_key", "key", "ArrowDown"})
+		check(true, `<button id="x">Delete row</button><p>Text`, []any{"drag", "startTarget", "#x", "endTarget", "p"})
 		check(true, `<p>x`, []any{"evaluate", "function", "1"})
 		check(true, `<p>x`, []any{"cookies", "action", "list"})
 		_ = os.WriteFile(filepath.Join(s.World.Dir, "a.txt"), []byte("a"), 0o600)
@@ -70,7 +78,7 @@ func TestWhatIsRiskyWaitsAndNothingElseDoes(t *testing.T) {
 
 		for _, html := range []string{
 			`<a id="x" href="/hit/a">Orders</a>`, `<button id="x">Show more</button>`, `<form><input type="search"><button id="x">Go</button></form>`,
-			`<dialog open><button id="x">Cancel</button></dialog>`, `<form method="post"><input id="x" type="checkbox" aria-label="Delete too"></form>`,
+			`<form><input name="q"><input id="x" type="submit"></form>`, `<dialog open><button id="x">Cancel</button></dialog>`, `<form method="post"><input id="x" type="checkbox" aria-label="Delete too"></form>`,
 		} {
 			check(false, html, click)
 		}
@@ -82,6 +90,9 @@ func TestWhatIsRiskyWaitsAndNothingElseDoes(t *testing.T) {
 			h.Lacks(t, s.site.Log()[strings.LastIndex(s.site.Log(), "/page"):], "submit")
 		}
 		check(false, `<button id="x">Delete</button>`, []any{"hover", "target", "#x"})
+
+		s.open(`<button onclick="this.textContent = this.textContent == 'Manage' ? 'Delete' : 'Gone'">Manage</button>`)
+		h.Contains(t, s.Must("click", "target", "button", "doubleClick", true), `"Delete"`, "withheld")
 
 		s.open(`<button onclick="this.textContent = confirm('Really?')">Ask</button>`)
 		h.Contains(t, s.Click("Ask"), "Really?")
@@ -107,6 +118,27 @@ func TestABatchStopsAtAHoldAndResumesWithoutRepeating(t *testing.T) {
 		h.Contains(t, s.Must("resume", "id", heldID.FindStringSubmatch(held)[1]), "did Publish", "did Three")
 		if strings.Count(s.site.Log(), "/hit/") != 3 {
 			t.Error(s.site.Log())
+		}
+	})
+}
+
+func TestEachLaneOfABatchIsApprovedByItself(t *testing.T) {
+	eachFamily(t, func(t *testing.T, family string) {
+		s := newScene(t, launched(t, family, byToken))
+		var steps []h.Args
+		for tab, name := range []string{"north", "south"} {
+			s.Must("tabs", "action", "new", "url", s.site.Add(`<button onclick="fetch('/hit/`+name+`')">Delete `+name+`</button>`))
+			steps = append(steps, step("click", "target", "button", "tab", tab))
+		}
+		result := s.Call("batch", "steps", steps, "parallel", true)
+		for range steps {
+			asked := regexp.MustCompile(`^held: .*Delete (\w+)`).FindStringSubmatch(result.Text)
+			if asked == nil {
+				t.Fatal(result.Text)
+			}
+			h.Lacks(t, s.site.Log(), "/hit/"+asked[1])
+			result = s.Call("resume", "id", heldID.FindStringSubmatch(result.Text)[1])
+			h.Await(t, "the approved click", func() bool { return strings.Contains(s.site.Log(), "/hit/"+asked[1]) })
 		}
 	})
 }

@@ -35,8 +35,11 @@ func TestARealApplicationByRefsAlone(t *testing.T) {
 		s.Must("type", "target", s.Ref(`textbox "Repository Name[^"]*"`), "text", "moat")
 		s.Must("select_option", "target", s.Ref(`Issue Labels combobox`), "values", []string{"Default"})
 		s.Must("fill_form", "submit", s.Ref(`button "Create Repository"`), "fields", []h.Args{
+			{"target": s.Ref(`\.gitignore combobox`), "value": "Go"},
+			{"target": s.Ref(`License combobox`), "value": "MIT"},
 			{"target": s.Ref(`checkbox "Initialize Repository[^"]*"`), "value": "true"},
 		})
+		h.Contains(t, h.GiteaAPI(t, "GET", origin+"/api/v1/repos/ada/moat/contents", ""), `".gitignore"`, `"LICENSE"`)
 		s.Must("click", "target", s.Ref(`link "Code".* link "Issues"`))
 		s.Click("New Issue")
 		s.Must("click", "target", s.Ref(labelsMenu))

@@ -189,10 +189,12 @@ func TestNothingCanTestOrMoveASecret(t *testing.T) {
 		for _, selector := range []string{
 			`#pw[value^="w"]`, `#pw[value^="x"]`, `[VALUE*=nut]`, `body:has([value$='88']) p`, `[v\61lue^=w]`, `[*|value^=w]`, `input[value^="w"`,
 			`[value/**/^=w]`, `meta[content^=H]`, `a[href*="token=Z"]`, `input:not([value^=w])`,
+			`:nth-child(n of[value^=w])`, `i\6e put[value^=w]`,
 		} {
 			s.MustFail("secret_refused", "query", "selector", selector)
 			s.MustFail("secret_refused", "hover", "target", selector)
 		}
+		s.MustFail("secret_refused", "inspect", "target", "#pw", "selector", `div[value^=w]`)
 		h.Contains(t, s.Must("query", "selector", `input[type=submit][value="Go"]`), `button "Go"`)
 		for _, guess := range []string{"walnut", "Q7dA4"} {
 			h.Contains(t, s.Must("find", "text", guess), "Nothing")
@@ -216,6 +218,21 @@ func TestNothingCanTestOrMoveASecret(t *testing.T) {
 		s.Must("type", "target", s.Named("Password"), "text", "another-Secret-1")
 		h.Contains(t, s.Must("evaluate", "function", "() => pw.value.length"), "16")
 		h.Lacks(t, s.Seen(), "walnut-", "another-")
+	})
+}
+
+func TestAKeystrokeWithinASecretDoesNotRevealIt(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		const tail = "A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8"
+		for _, field := range []string{`<textarea id="x">see ghp_%s</textarea>`, `<input id="x" value="see ghp_%s">`, `<div id="x" contenteditable>see ghp_%s</div>`} {
+			s.open(fmt.Sprintf(field, tail))
+			s.Must("click", "target", "#x")
+			for _, key := range strings.Fields("Home " + strings.Repeat("ArrowRight ", 6) + "Space") {
+				s.Must("press_key", "key", key)
+			}
+			h.Contains(t, s.Must("snapshot"), "[redacted]")
+			h.Lacks(t, s.Must("html")+s.Must("read")+s.Seen(), tail[4:20])
+		}
 	})
 }
 
@@ -251,6 +268,10 @@ func TestInvisibleTextIsLeftOutAndCounted(t *testing.T) {
 			h.Lacks(t, text, "INJECTED", tags[:4])
 		}
 		h.Lacks(t, s.Must("page_info")+s.Must("snapshot", "target", "div:first-child a")+s.Call("click", "target", "div a").Text, "INJECTED")
+		s.open(`<select id="a" hidden><option>INJECTED</select><select id="b"><option>Shown<option hidden>INJECTED</select>`)
+		for _, target := range []string{"#a", "#b"} {
+			h.Lacks(t, s.MustFail("no_option", "select_option", "target", target, "values", []string{"x"}), "INJECTED")
+		}
 	})
 }
 

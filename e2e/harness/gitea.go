@@ -37,6 +37,9 @@ DISABLE_QUERY_AUTH_TOKEN = true
 [oauth2]
 ACCESS_TOKEN_EXPIRATION_TIME = 300
 INVALIDATE_REFRESH_TOKENS = true
+; The default indexer finds a new issue only after a while.
+[indexer]
+ISSUE_INDEXER_TYPE = db
 [cron.update_checker]
 ENABLED = false
 [actions]

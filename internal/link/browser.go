@@ -34,15 +34,16 @@ type Browser struct {
 }
 
 type pending struct {
-	reply   chan protocol.Reply
-	onReply func(protocol.Reply)
+	reply  chan protocol.Reply
+	onHold func(protocol.Hold)
 }
 
 // Envelope is what a request needs besides its command.
 type Envelope struct {
 	Agent protocol.Agent
 	Tab   *int
-	// OnReply sees every reply, the holds and the last.
+	// OnHold runs on the link's goroutine, and OnReply on the caller's.
+	OnHold  func(protocol.Hold)
 	OnReply func(protocol.Reply)
 }
 
@@ -72,7 +73,7 @@ func (b *Browser) Exchange(ctx context.Context, envelope Envelope, command strin
 	if err := ctx.Err(); err != nil {
 		return nil, protocol.Fail("cancelled", "the call was cancelled before it was sent.")
 	}
-	waiter := &pending{make(chan protocol.Reply, 1), envelope.OnReply}
+	waiter := &pending{make(chan protocol.Reply, 1), envelope.OnHold}
 	b.mu.Lock()
 	b.lastID++
 	id := b.lastID
@@ -85,6 +86,9 @@ func (b *Browser) Exchange(ctx context.Context, envelope Envelope, command strin
 	}
 	select {
 	case reply := <-waiter.reply:
+		if envelope.OnReply != nil {
+			envelope.OnReply(reply)
+		}
 		if reply.Error != nil {
 			return nil, reply.Error
 		}
@@ -106,6 +110,9 @@ func (b *Browser) write(request protocol.Request) error {
 	data, err := json.Marshal(request)
 	if err != nil {
 		return err
+	}
+	if len(data) > protocol.MaxMessageBytes {
+		return protocol.Fail("too_large", "as JSON, that call is larger than %d MB. Send less.", protocol.MaxMessageBytes>>20)
 	}
 	b.writing.Lock()
 	defer b.writing.Unlock()
@@ -166,8 +173,8 @@ func (b *Browser) deliver(reply protocol.Reply) {
 		delete(b.waiting, reply.ID)
 	}
 	b.mu.Unlock()
-	if waiter != nil && waiter.onReply != nil {
-		waiter.onReply(reply)
+	if waiter != nil && reply.Hold != nil && waiter.onHold != nil {
+		waiter.onHold(*reply.Hold)
 	}
 	if waiter != nil && reply.Hold == nil {
 		waiter.reply <- reply

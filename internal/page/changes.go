@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -32,7 +33,7 @@ func Changes(before, after []Line, maxTokens int, ref Namer) (text string, omitt
 		}
 		for _, line := range gone {
 			if removed++; removed <= namedRemovals {
-				shown = append(shown, "- "+Defuse(shorten(plainText(line.Block), 60), ref))
+				shown = append(shown, "- "+cmp.Or(Defuse(shorten(plainText(line.Block), 60), ref), "a control without a name"))
 			}
 		}
 		for _, line := range come {

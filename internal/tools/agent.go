@@ -33,7 +33,7 @@ type agent struct {
 	refs       map[int]*referent
 	numbers    map[node]int
 	views      map[tabKey]*view
-	held       map[string]*running
+	held       map[string]*parked
 }
 
 // lasting outlives a crash of the daemon, so that no ref is reused and no agent changes browser.
@@ -71,7 +71,7 @@ type view struct {
 func loadAgent(h home.Home, key string) *agent {
 	a := &agent{
 		file: h.Path("agents", fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(key)))),
-		refs: map[int]*referent{}, numbers: map[node]int{}, views: map[tabKey]*view{}, held: map[string]*running{},
+		refs: map[int]*referent{}, numbers: map[node]int{}, views: map[tabKey]*view{}, held: map[string]*parked{},
 	}
 	if data, err := os.ReadFile(a.file); err == nil && json.Unmarshal(data, &a.lasting) == nil {
 		a.lastRef = a.lasting.ReservedRefs

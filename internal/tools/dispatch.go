@@ -156,7 +156,10 @@ func send[Args, Result any](c *Call, command protocol.Command[Args, Result], arg
 	if err := c.recordBeforeSending(); err != nil {
 		return result, err
 	}
-	envelope := link.Envelope{Agent: c.caller.Agent, Tab: c.tab, OnReply: c.noteReply}
+	browser := c.browser
+	onHold := func(hold protocol.Hold) { c.running.setHold(wait{c, browser, hold}) }
+	envelope := link.Envelope{Agent: c.caller.Agent, Tab: c.tab, OnHold: onHold, OnReply: c.noteReply}
+	defer c.running.dropHold(c)
 	result, err = link.Send(c.ctx, c.browser, envelope, command, args)
 	if err == nil || c.entry.Kind != "read" || protocol.AsFailure(err).Code != "link_lost" {
 		return result, err
@@ -168,12 +171,7 @@ func send[Args, Result any](c *Call, command protocol.Command[Args, Result], arg
 	return link.Send(c.ctx, c.browser, envelope, command, args)
 }
 
-// noteReply runs on the link's goroutine, while the call waits.
 func (c *Call) noteReply(reply protocol.Reply) {
-	if reply.Hold != nil {
-		c.running.setHold(c.browser, *reply.Hold)
-		return
-	}
 	c.entry.Site, c.entry.Tab = cmp.Or(reply.Site, c.entry.Site), cmp.Or(reply.Tab, c.entry.Tab)
 }
 

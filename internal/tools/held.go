@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -29,11 +30,24 @@ type running struct {
 	// onHold is for a caller that waits by itself.
 	onHold func(reason string)
 
-	mu      sync.Mutex
-	hold    protocol.Hold
-	browser *link.Browser
+	mu sync.Mutex
+	// waits has an entry for each lane of a batch that is held.
+	waits []wait
 	// progress is what the finished steps of a batch said, until it has been shown.
 	progress []string
+}
+
+// wait is the hold of one call.
+type wait struct {
+	call    *Call
+	browser *link.Browser
+	protocol.Hold
+}
+
+// parked is a call with the hold that its caller was shown, which is the only one that it may answer.
+type parked struct {
+	*running
+	shown wait
 }
 
 func newRunning(cancel context.CancelFunc) *running {
@@ -45,12 +59,16 @@ func (r *running) finish(result api.Result) {
 	close(r.done)
 }
 
-func (r *running) setHold(browser *link.Browser, hold protocol.Hold) {
-	r.mu.Lock()
-	r.browser, r.hold = browser, hold
-	r.mu.Unlock()
+// setHold replaces what that call waits for. A hold without a reason ends the wait.
+func (r *running) setHold(w wait) {
+	r.dropHold(w.call)
+	if w.Reason != "" {
+		r.mu.Lock()
+		r.waits = append(r.waits, w)
+		r.mu.Unlock()
+	}
 	if r.onHold != nil {
-		r.onHold(hold.Reason)
+		r.onHold(w.Reason)
 	}
 	select {
 	case r.changed <- struct{}{}:
@@ -58,10 +76,22 @@ func (r *running) setHold(browser *link.Browser, hold protocol.Hold) {
 	}
 }
 
-func (r *running) currentHold() (*link.Browser, protocol.Hold) {
+func (r *running) dropHold(call *Call) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.browser, r.hold
+	r.waits = slices.DeleteFunc(r.waits, func(w wait) bool { return w.call == call })
+}
+
+// currentHold prefers one that the caller can answer.
+func (r *running) currentHold() (current wait) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, current = range r.waits {
+		if current.Token != "" {
+			break
+		}
+	}
+	return current
 }
 
 func (r *running) addProgress(text string) {
@@ -86,7 +116,7 @@ func (r *running) withProgress(result api.Result) api.Result {
 func (a *agent) await(ctx context.Context, r *running) api.Result {
 	patience := time.NewTimer(callPatience)
 	defer patience.Stop()
-	for {
+	for r.currentHold().Token == "" {
 		select {
 		case <-r.done:
 			return r.withProgress(r.result)
@@ -96,25 +126,23 @@ func (a *agent) await(ctx context.Context, r *running) api.Result {
 		case <-patience.C:
 			return a.park(r)
 		case <-r.changed:
-			if _, hold := r.currentHold(); hold.Token != "" {
-				return a.park(r)
-			}
 		}
 	}
+	return a.park(r)
 }
 
 // park keeps a call under an id that can be used once.
 func (a *agent) park(r *running) api.Result {
 	id := strings.ToLower(rand.Text()[:12])
+	hold := r.currentHold()
 	a.mu.Lock()
-	a.held[id] = r
+	a.held[id] = &parked{r, hold}
 	a.mu.Unlock()
 	time.AfterFunc(heldLifetime, func() {
 		if expired := a.unpark(id); expired != nil {
 			expired.cancel()
 		}
 	})
-	_, hold := r.currentHold()
 	next := "Do not repeat the call. To go on waiting"
 	switch {
 	case hold.Reason == "":
@@ -130,7 +158,7 @@ func (a *agent) park(r *running) api.Result {
 	return r.withProgress(result)
 }
 
-func (a *agent) unpark(id string) *running {
+func (a *agent) unpark(id string) *parked {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	r := a.held[id]
@@ -158,17 +186,13 @@ func (a *agent) resume(ctx context.Context, caller Caller, id, channel string, a
 		return api.Failed(protocol.Fail("not_found", "no call of yours is held under that id. An id works once; "+
 			"take a snapshot to see where things stand."))
 	}
-	browser, hold := r.currentHold()
-	if hold.Token != "" && hold.Channel != channel {
-		return a.park(r)
-	}
-	if hold.Token != "" {
-		r.setHold(browser, protocol.Hold{})
+	if hold := r.shown; hold.Token != "" && hold.Channel == channel {
+		r.dropHold(hold.call)
 		// If the question has expired, the held call itself says so.
-		_, _ = link.Send(ctx, browser, link.Envelope{Agent: caller.Agent}, protocol.Answer,
+		_, _ = link.Send(ctx, hold.browser, link.Envelope{Agent: caller.Agent}, protocol.Answer,
 			protocol.AnswerArgs{Token: hold.Token, Approved: approved})
 	}
-	return a.await(ctx, r)
+	return a.await(ctx, r.running)
 }
 
 type resumeInput struct {

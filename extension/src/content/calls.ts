@@ -2,7 +2,7 @@
 
 import { Failure } from "../shared/failure";
 import type { FrameCalls } from "../shared/frame-calls";
-import { aim, controlAround, guardPointer, pointerState, requireOnTop } from "./act/aim";
+import { aim, guardPointer, intentAt, pointerState, requireOnTop } from "./act/aim";
 import {
   field,
   focusField,
@@ -114,7 +114,7 @@ export const calls: Implementation = {
   },
   describe({ node }) {
     const element = elementOf(node);
-    return intentOf(new Sight(), controlAround(element) ?? element, element);
+    return intentAt(element, element);
   },
   focused(describe) {
     const element = focusedElement() ?? document.documentElement;

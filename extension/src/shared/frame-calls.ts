@@ -50,8 +50,11 @@ export interface Intent {
   href?: string;
   /** The seal changes with any value, hidden and secret ones too. */
   form?: { address: string; isSearch: boolean; values: Array<{ label: string; value: string }>; seal?: number };
-  /** It sends `form` on Enter and, if it is a button, when it is clicked. */
+  /** It sends `form` on Enter. */
   submits?: boolean;
+  submitsOnClick?: boolean;
+  /** The labels of a native dropdown's options. */
+  options?: string[];
   confirmsModal?: boolean;
   onPaymentPage?: boolean;
 }
@@ -146,8 +149,8 @@ export interface FrameCalls {
     editable: boolean;
     takesLines?: boolean;
   };
-  guardPointer(node: number, point: Point): void;
-  pointerState(disarm: boolean): "waiting" | "over" | "landed" | "missed";
+  guardPointer(node: number, point: Point, presses: number): void;
+  pointerState(disarm: boolean): "waiting" | "over" | "landed" | "missed" | "halved";
   scroll(handle: Handle | undefined, direction: Step["direction"], pixels: number | undefined): string | undefined;
 
   field(handle: Handle): Field;
@@ -161,7 +164,7 @@ export interface FrameCalls {
   setValue(node: number, value: string): void;
   labelsOfOptions(node: number, values: string[]): string[];
   selectOptions(node: number, values: string[]): void;
-  findOption(opener: number, value: string): { node: number; selected: boolean };
+  findOption(opener: number, value: string, whole: boolean): { node: number; selected: boolean };
   sliderValue(node: number): number;
   selectedText(): string;
   requireNoSecret(node: number): void;

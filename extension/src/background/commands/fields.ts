@@ -21,6 +21,7 @@ const LONGEST_TEXT = 1_000_000;
 const LONGEST_KEY_BY_KEY = 2000;
 const READ_BACK_MS = 300;
 const OPTIONS_MS = 2500;
+const SUGGESTION_MS = 1000;
 const MOST_SLIDER_KEYS = 1000;
 const TRUE = /^(?:true|yes|on|checked|1)$/i;
 const FALSE = /^(?:false|no|off|unchecked|0|)$/i;
@@ -151,7 +152,7 @@ class Filler {
 
   async selectDrawn(values: string[]): Promise<void> {
     const { visit, remote, watch } = this.input;
-    const find = (value: string) => remote.call("findOption", this.field.node, value);
+    const find = (value: string) => remote.call("findOption", this.field.node, value, false);
     for (const value of values) {
       let option = await find(value).catch(() => undefined);
       if (!option && this.field.kind === "text") await this.type({ do: "type", text: value });
@@ -160,6 +161,17 @@ class Filler {
       if (!option.selected || values.length === 1) await this.click({ node: option.node });
       watch.typedIn = undefined;
     }
+  }
+
+  /** Many a dropdown takes text only as a filter, and forgets it unless an option is chosen. */
+  async takeSuggestion(text: string): Promise<void> {
+    const { visit, remote } = this.input;
+    const find = () => remote.call("findOption", this.field.node, text, true);
+    const option = await patiently(visit, find, SUGGESTION_MS).catch((error: Failure) => {
+      if (error.code !== "no_option" && error.code !== "ambiguous") throw error;
+    });
+    if (option) await this.click({ node: option.node });
+    else visit.tab.note("A field with suggestions offered none equal to its value, so that was only typed.");
   }
 
   async slide(value: string): Promise<void> {
@@ -203,9 +215,10 @@ export async function fill(visit: Visit, watch: Watch, step: Step): Promise<void
   const value = step.text ?? "";
   const isForm = step.do === "fill";
   if (field.kind === "text" || field.kind === "editor") {
-    await filler.type(step);
-    // Leaving a field is what makes a page validate it and fire change. A list of suggestions would close, though.
-    if (isForm && !field.suggests) await input.remote.call("leaveField").catch(unlessNavigated);
+    await filler.type(isForm && field.suggests ? { ...step, do: "type" } : step);
+    if (isForm && field.suggests && value) await filler.takeSuggestion(value);
+    // Leaving a field is what makes a page validate it and fire change.
+    else if (isForm) await input.remote.call("leaveField").catch(unlessNavigated);
   } else if (field.kind === "value") await filler.setValue(value);
   else if (field.kind === "select") await filler.selectNative([value]);
   else if (field.kind === "popup") await filler.selectDrawn([value]);

@@ -64,7 +64,11 @@ export class Input {
       "moving",
       "that element keeps moving or changing, so the click was withheld. Wait for it to rest.",
     );
-    const [place] = await Promise.all([this.onScreen(point), remote.call("guardPointer", node, point), expectPopups()]);
+    const [place] = await Promise.all([
+      this.onScreen(point),
+      remote.call("guardPointer", node, point, press.count),
+      expectPopups(),
+    ]);
     try {
       for (
         let moves = 0;
@@ -84,7 +88,9 @@ export class Input {
     }
     const state = (await remote.call("pointerState", true).catch(unlessNavigated)) ?? "landed";
     if (state === "missed") throw missed;
-    if (state !== "landed") this.visit.tab.note("The element did not report the click, so it may not have got it.");
+    if (state === "halved") this.visit.tab.note("The first click changed the control, so the second was withheld.");
+    else if (state !== "landed")
+      this.visit.tab.note("The element did not report the click, so it may not have got it.");
   }
 
   async key(chord: Chord): Promise<void> {

@@ -6,7 +6,7 @@ import type { Aim, Handle, Intent, Press } from "../../shared/frame-calls";
 import { modifiersOf } from "../../shared/keys";
 import type { Need } from "../gate/access";
 import { mayAsk } from "../gate/approvals";
-import { type Concern, concernOfClick, concernOfLabels } from "../gate/risk";
+import { type Concern, concernOfClick, concernOfLabels, concernOfWords } from "../gate/risk";
 import { Input } from "./input";
 import { type Located, locate, locateAt, patiently } from "./locate";
 import type { Watch } from "./settle";
@@ -109,10 +109,11 @@ export async function drag(visit: Visit, watch: Watch, step: Step): Promise<void
     throw new Failure("unsupported", "a drag must stay within one frame.");
   await input.remote.call("requireNoSecret", source.handle.node);
   const describe = mayAsk(visit.call);
-  // A press and a release on one control is a click, and a drop on "Trash" is a deletion.
+  // A button may act on the press alone, a release on it is a click, and a drop on "Trash" is a deletion.
   const { intent: held } = await source.aim({ enabled: true, describe });
   const concern = (intent: Intent): Concern | undefined =>
-    held?.node === intent.node || intent.isButton ? concernOf(visit, intent) : concernOfLabels(intent.labels);
+    (held?.isButton ? concernOfWords(held) : undefined) ??
+    (held?.node === intent.node || intent.isButton ? concernOf(visit, intent) : concernOfLabels(intent.labels));
   await vetted(input, { verb: "Drag onto", concern }, () => goal.aim({ enabled: false, describe }));
   const from = await source.aim({ enabled: true, describe: false });
   const to = await goal.aim({ enabled: false, describe: false });

@@ -12,6 +12,7 @@ export interface Concern {
 }
 
 const GRAVE_PATH = /\/(?:delete|destroy|remove|pay|payments?|checkout|purchase|transfer)\b/i;
+const DEFAULT_SUBMIT = /^submit(?: query| search)?$/i;
 const WHY = {
   payment: "It may pay or buy.",
   deletion: "It may delete something.",
@@ -35,8 +36,9 @@ function concern(intent: Intent, why: string): Concern {
   return { why, rememberable: !isGrave(intent) };
 }
 
-function concernOfWords(intent: Intent): Concern | undefined {
-  const said = concernOfLabels(intent.labels);
+export function concernOfWords(intent: Intent): Concern | undefined {
+  const isSearch = intent.submits ? intent.form?.isSearch : intent.isSearch;
+  const said = concernOfLabels(intent.labels.filter((label) => !(isSearch && DEFAULT_SUBMIT.test(label))));
   return said && { why: said.why, rememberable: said.rememberable && !isGrave(intent) };
 }
 
@@ -45,11 +47,9 @@ export function concernOfClick(intent: Intent): Concern | undefined {
   // Ticking "Delete the branch too" does nothing until its form is sent, and that asks.
   const isFormChoice = /^(?:checkbox|radio)$/.test(intent.role) && Boolean(intent.form?.address);
   const said = isFormChoice ? undefined : concernOfWords(intent);
-  const isPlainSearch = intent.submits && intent.isButton && intent.form?.isSearch;
-  if (said && !(isPlainSearch && said.rememberable)) return said;
+  if (said) return said;
   if (intent.onPaymentPage) return concern(intent, "This is a payment page.");
-  if (isPlainSearch) return undefined;
-  if (intent.submits && intent.role === "button") return concern(intent, "It sends a form.");
+  if (intent.submitsOnClick) return intent.form?.isSearch ? undefined : concern(intent, "It sends a form.");
   if (intent.confirmsModal) return concern(intent, "It confirms a dialog.");
   if (intent.isButton && !/[\p{L}\p{N}×✕✖]/u.test(intent.name))
     return { why: "The button has no name.", rememberable: false };
@@ -61,13 +61,16 @@ export function concernOfKey(chord: Chord, intent: Intent): Concern | undefined 
   if (chord.key === "Enter" && intent.editable === "message") {
     return chord.shiftKey && !isShortcut ? undefined : concern(intent, "It may send the message.");
   }
-  if (chord.key === "Enter" && (intent.editable || (intent.submits && intent.role !== "button"))) {
+  if (chord.key === "Enter" && (intent.editable || (intent.submits && !intent.submitsOnClick))) {
     const said = concernOfWords(intent);
     const isSearch = intent.submits ? intent.form?.isSearch : intent.isSearch;
-    if (isSearch && said?.rememberable !== false) return undefined;
+    if (isSearch) return said;
     return said ?? concern(intent, intent.submits ? "It sends a form." : "It may send what was typed.");
   }
   if (chord.key === "Enter" && isShortcut) return concern(intent, "It may send something.");
+  // Most keys choose an option in a dropdown, and its page may act on that at once.
+  const chosen = /^(?:Tab|Escape)$/.test(chord.key) ? undefined : concernOfLabels(intent.options ?? []);
+  if (chosen) return chosen;
   if (chord.key === "Enter" || chord.key === " ") return concernOfClick(intent);
   if (!intent.editable && (chord.key === "Delete" || chord.key === "Backspace" || chord.key === "#")) {
     return { why: WHY.deletion, rememberable: false };

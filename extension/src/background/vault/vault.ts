@@ -129,9 +129,12 @@ export function create(passphrase: string): Promise<void> {
   });
 }
 
-export async function unlock(passphrase: string): Promise<void> {
-  if (!stored) throw refusal("There is no vault yet.");
-  hold(await keyFor(stored, passphrase));
+/** In turn with changes, so that an old key cannot replace that of a new passphrase. */
+export function unlock(passphrase: string): Promise<void> {
+  return changes.run(async () => {
+    if (!stored) throw refusal("There is no vault yet.");
+    hold(await keyFor(stored, passphrase));
+  });
 }
 
 export function changePassphrase(current: string, next: string): Promise<void> {

@@ -2,11 +2,12 @@
 
 import type { Point } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
-import type { Aim, FrameCalls, Handle } from "../../shared/frame-calls";
-import { ancestry, closest, elementAt, isWithin, labelsOf } from "../dom";
+import type { Aim, FrameCalls, Handle, Intent } from "../../shared/frame-calls";
+import { ancestry, closest, elementAt, isEditable, isWithin, labelsOf } from "../dom";
 import { elementOf } from "../nodes";
 import { isDisabled } from "../read/control";
-import { CONTROL_ROLES, roleOf } from "../read/role";
+import { nameOf } from "../read/name";
+import { CONTROL_ROLES, clickEvidence, LONGEST_WEAK_CONTROL, roleOf } from "../read/role";
 import { showInContext, verified } from "../read/target";
 import { Sight } from "../sight/sight";
 import { intentOf } from "./intent";
@@ -24,6 +25,22 @@ export function controlAround(hit: Element | undefined): Element | undefined {
     if (element instanceof HTMLLabelElement && element.control) return element.control;
   }
   return undefined;
+}
+
+/** As {@link controlAround}, but also what only a script makes a control, such as the box around an icon. */
+function activatedBy(sight: Sight, hit: Element | undefined): Element | undefined {
+  return (
+    controlAround(hit) ??
+    ancestry(hit).find((element) => {
+      const evidence = clickEvidence(sight.of(element));
+      return evidence === "weak" ? (element.textContent ?? "").trim().length <= LONGEST_WEAK_CONTROL : evidence;
+    })
+  );
+}
+
+export function intentAt(hit: Element, aimedAt: Element): Intent {
+  const sight = new Sight();
+  return intentOf(sight, activatedBy(sight, hit) ?? aimedAt, aimedAt);
 }
 
 /** Where a click counts as one on the element. A hidden checkbox is clicked by what is drawn in its place. */
@@ -97,7 +114,7 @@ export function aim(handle: Handle, options: { enabled: boolean; describe: boole
       "that element is hidden or takes no clicks, so nothing was done. Open or hover what holds it first.",
     );
   }
-  const intent = options.describe ? intentOf(new Sight(), controlAround(hit) ?? element, element) : undefined;
+  const intent = options.describe ? intentAt(hit, element) : undefined;
   return { node: handle.node, point, scrolled, intent };
 }
 
@@ -115,7 +132,7 @@ const GUARDED_EVENTS = [
 
 type PointerState = ReturnType<FrameCalls["pointerState"]>;
 
-let guard: { element: Element; control?: Element; node: number; state: PointerState } | undefined;
+let guard: { element: Element; control?: Element; node: number; state: PointerState; label?: string } | undefined;
 
 function stillMeansTheSame(node: number): boolean {
   try {
@@ -126,24 +143,35 @@ function stillMeansTheSame(node: number): boolean {
   }
 }
 
+/** Without digits, because a counter on a button changes with each click. */
+function labelAt(point: Point): string {
+  const sight = new Sight();
+  const control = activatedBy(sight, elementAt(point));
+  return control && !isEditable(control) ? nameOf(sight, sight.of(control), true).replace(/\d+/g, "") : "";
+}
+
 /** The page may move between the aim and the press. A press that would hit something else never reaches it. */
 function checkPointer(event: Event): void {
-  if (!guard || guard.state === "landed") return;
-  if (guard.state !== "missed" && (event.type === "pointermove" || event.type === "pointerdown")) {
-    const { clientX: x, clientY: y } = event as PointerEvent;
+  if (!guard) return;
+  const { clientX: x, clientY: y } = event as PointerEvent;
+  if (guard.state === "landed") {
+    // The first half of a double click may have put another control there.
+    if (event.type === "pointerdown" && ![guard.label, ""].includes(labelAt({ x, y }))) guard.state = "halved";
+  } else if (/^(?:waiting|over)$/.test(guard.state) && (event.type === "pointermove" || event.type === "pointerdown")) {
     const hit = elementAt({ x, y });
     const isOnTarget = reaches(hit, guard.element) && controlAround(hit) === guard.control;
     if (event.type === "pointermove") guard.state = isOnTarget ? "over" : "waiting";
     else guard.state = isOnTarget && stillMeansTheSame(guard.node) ? "landed" : "missed";
   }
-  if (guard.state === "missed") {
+  if (guard.state === "missed" || guard.state === "halved") {
     event.stopImmediatePropagation();
     event.preventDefault();
   }
 }
 
-export function guardPointer(node: number, point: Point): void {
-  guard = { element: elementOf(node), control: controlAround(elementAt(point)), node, state: "waiting" };
+export function guardPointer(node: number, point: Point, presses: number): void {
+  const label = presses > 1 ? labelAt(point) : undefined;
+  guard = { element: elementOf(node), control: controlAround(elementAt(point)), node, state: "waiting", label };
   for (const type of GUARDED_EVENTS) window.addEventListener(type, checkPointer, { capture: true });
 }
 

@@ -63,7 +63,8 @@ export function field(handle: Handle): Field {
     kind: kindOf(element),
     checked: isChecked(element),
     takesOneCharacter: codeBoxesAround(element).length > 0,
-    suggests: roleOf(element) === "combobox" || element.hasAttribute("aria-autocomplete"),
+    suggests:
+      !element.hasAttribute("list") && (roleOf(element) === "combobox" || element.hasAttribute("aria-autocomplete")),
   };
 }
 
@@ -128,12 +129,24 @@ function editorHolds(editor: Element, text: string): boolean {
   return shown === wanted || (!wanted && editor.querySelector("[class*=placeholder]") !== null);
 }
 
+const WITH_CENTS = /^\D*\d{1,3}(?:[.,'\s]?\d{3})*[.,]\d{1,2}\D*$/;
+
+function amountOf(text: string): number {
+  const digits = text.replace(/[^\d.,-]/g, "");
+  return Number(
+    WITH_CENTS.test(text) ? digits.replace(/[.,](?!\d{1,2}\D*$)/g, "").replace(",", ".") : digits.replace(/[.,]/g, ""),
+  );
+}
+
 /** A mask adds punctuation, a prefix or decimals, and may change letter case. It drops nothing that was typed. */
 function isFormatted(value: string, text: string): boolean {
   const bare = (from: string): string => from.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   if (!bare(text)) return text === "" && !/[\p{L}1-9]/u.test(value.replace(/^\+\d+/, ""));
   const number = (from: string): number => Number(from.replace(/[^\d.-]/g, ""));
   if (/^-?\d+\.\d+$|^-\d+$/.test(text)) return number(value) === Number(text);
+  // 12,50 is not 1250, though the digits are the same.
+  if (!/\p{L}/u.test(text) && (WITH_CENTS.test(text) || WITH_CENTS.test(value)))
+    return amountOf(value) === amountOf(text);
   const withoutAdditions = value.replace(/^\+\d{1,3}[ (]/, "").replace(/\.0+$/, "");
   return bare(value) === bare(text) || bare(withoutAdditions) === bare(text);
 }

@@ -104,11 +104,13 @@ function contextOf(sight: Sight, element: Element, name: string): string {
 
 /** `aimedAt` is what the agent named, which may be a part of the control or hold it. */
 export function intentOf(sight: Sight, control: Element, aimedAt = control): Intent {
-  const { node = 0, role = "", text = "", caption = "" } = partOf(sight, control);
+  const { node = 0, role = "", text = "", caption = "", options } = partOf(sight, control);
   const name = withoutMarks(text || caption);
   const form = formOf(sight, control);
   const isLine = control instanceof HTMLInputElement && isTextInput(control);
   const href = role === "link" ? control.getAttribute("href") : null;
+  const isField = control instanceof HTMLInputElement || control instanceof HTMLSelectElement;
+  const submits = Boolean(form?.address) && (isSubmitter(control) || isField);
   const defaultButton = isLine && [...(control.form?.elements ?? [])].find(isSubmitter);
   const stands = [aimedAt, defaultButton, ...referenced(control, "aria-activedescendant")].filter(
     (other) => other instanceof Element && other !== control,
@@ -134,7 +136,9 @@ export function intentOf(sight: Sight, control: Element, aimedAt = control): Int
     isButton: isButton && !opensSomething,
     href: href && !isButton ? scrubUrl(URL.parse(href, document.baseURI)?.href ?? "") : undefined,
     form,
-    submits: Boolean(form?.address) && (isSubmitter(control) || control instanceof HTMLInputElement),
+    submits,
+    submitsOnClick: submits && (isSubmitter(control) || role === "button"),
+    options,
     confirmsModal: isButton && !opensSomething && closest(control, MODAL) !== undefined && !isDismissal(name),
     onPaymentPage: isPaymentPage(sight),
   };

@@ -8,6 +8,7 @@ import { elementOf } from "../nodes";
 import { optionLabel } from "../read/control";
 import { nameOf } from "../read/name";
 import { Outliner, partOf } from "../read/outline";
+import { redactString } from "../sight/secret-text";
 import { Sight } from "../sight/sight";
 import { isBoxVisible } from "../sight/visibility";
 import { requireEnabled } from "./aim";
@@ -20,27 +21,27 @@ const OPTIONS_NAMED = 30;
 
 interface Option<E extends Element> {
   element: E;
+  /** Empty for an option that a person cannot see. */
   label: string;
-  value: string | null;
+  /** What else it may be called: its value, or the text that it shows in place of its name. */
+  aliases: Array<string | null>;
 }
 
 /** The best kind of match decides: the label, the value, either in any letter case, then a part of one label. */
-function choose<E extends Element>(options: Array<Option<E>>, wanted: string): E {
+function choose<E extends Element>(options: Array<Option<E>>, wanted: string, whole = false): E {
   const folded = collapse(wanted).toLowerCase();
   const exact =
-    options.find(({ label }) => label === collapse(wanted)) ??
-    options.find(({ value }) => value === wanted) ??
-    options.find(({ label }) => label.toLowerCase() === folded);
+    options.find(({ label }) => label && label === collapse(wanted)) ??
+    options.find(({ aliases }) => aliases.includes(wanted)) ??
+    options.find(({ label }) => label && label.toLowerCase() === folded);
   const partial = options.filter(({ label }) => folded && label.toLowerCase().includes(folded));
-  const chosen = exact ?? (partial.length === 1 ? partial[0] : undefined);
+  const chosen = exact ?? (partial.length === 1 && !whole ? partial[0] : undefined);
   if (chosen) return chosen.element;
-  const named = (partial.length > 0 ? partial : options).slice(0, OPTIONS_NAMED).map(({ label }) => quote(label));
-  if (partial.length > 1)
-    throw new Failure("ambiguous", `several options match: ${named.join(", ")}. Name one in full.`);
-  throw new Failure(
-    "no_option",
-    named.length > 0 ? `there is no such option. There are: ${named.join(", ")}.` : "the list shows no options.",
-  );
+  const named = (partial.length > 0 ? partial : options).filter(({ label }) => label).slice(0, OPTIONS_NAMED);
+  if (named.length === 0) throw new Failure("no_option", "the list shows no options.");
+  const shown = [{ parts: [{ text: named.map(({ label }) => quote(label)).join(", ") }] }];
+  if (partial.length > 1) throw new Failure("ambiguous", "several options match. Name one in full:", shown);
+  throw new Failure("no_option", "there is no such option. There are:", shown);
 }
 
 function nativeOptions(node: number, values: string[]): HTMLOptionElement[] {
@@ -48,10 +49,11 @@ function nativeOptions(node: number, values: string[]): HTMLOptionElement[] {
   requireEnabled(select);
   if (values.length !== 1 && !select.multiple)
     throw new Failure("bad_arguments", "that dropdown takes exactly one value.");
+  const isShown = !partOf(new Sight(), select).states?.includes("hidden");
   const options = [...select.options].map((element) => ({
     element,
-    label: optionLabel(element),
-    value: element.value,
+    label: isShown && !element.hidden ? optionLabel(element) : "",
+    aliases: [element.value, optionLabel(element)],
   }));
   const chosen = values.map((value) => choose(options, value));
   chosen.forEach(requireEnabled);
@@ -70,8 +72,11 @@ export function selectOptions(node: number, values: string[]): void {
   announceValue(select);
 }
 
-/** Where the option is not drawn yet, as in a virtual list, the list moves on before the next try. */
-export function findOption(opener: number, value: string): { node: number; selected: boolean } {
+/**
+ * Where the option is not drawn yet, as in a virtual list, the list moves on before the next try.
+ * `whole` is for text that may stand by itself, and takes no near match.
+ */
+export function findOption(opener: number, value: string, whole: boolean): { node: number; selected: boolean } {
   finishTransitions();
   const sight = new Sight();
   const control = elementOf(opener);
@@ -79,7 +84,8 @@ export function findOption(opener: number, value: string): { node: number; selec
   const visible = queryAll(OPTIONS).filter((element) => isBoxVisible(sight.of(element)));
   const own = visible.filter((element) => lists.some((list) => isWithin(element, list)));
   // Without a declared list, only a floating one can be this control's.
-  const floating = (element: Element): boolean => !element.closest("[role=tree], [role=menubar]");
+  const floating = (element: Element): boolean =>
+    !element.closest("[role=tree], [role=menubar]") && (!whole || element.role === "option");
   // A list without roles offers whatever can be clicked in it.
   const clickable = (): Element[] =>
     lists
@@ -91,10 +97,10 @@ export function findOption(opener: number, value: string): { node: number; selec
   const options = (declared.length > 0 ? declared : [...new Set(clickable())]).map((element) => ({
     element,
     label: nameOf(sight, sight.of(element), true),
-    value: element.getAttribute("data-value"),
+    aliases: [element.getAttribute("data-value"), redactString(element, collapse(element.textContent ?? ""))],
   }));
   try {
-    const chosen = choose(options, value);
+    const chosen = choose(options, value, whole);
     return {
       node: partOf(sight, chosen).node ?? 0,
       selected: chosen.matches("[aria-selected=true], [aria-checked=true]"),

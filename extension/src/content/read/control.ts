@@ -5,7 +5,7 @@ import { SECRET_START } from "../../protocol.gen";
 import { collapse, shorten } from "../../shared/text";
 import { closest, isTextInput } from "../dom";
 import { matches } from "../native";
-import { rawValueOf, rememberSecretField, secretKindOfField } from "../sight/secret-fields";
+import { noteSecretWithin, rawValueOf, secretKindOfField } from "../sight/secret-fields";
 import { redactString } from "../sight/secret-text";
 import type { Seen } from "../sight/sight";
 import { surroundingsOf } from "../sight/surroundings";
@@ -83,9 +83,7 @@ export function detailsOf(
   }
   const raw = rawValueOf(element);
   if (secretKindOfField(seen)) return raw ? { states: ["redacted"] } : {};
-  if (editorText) return { value: shorten(editorText(), LONGEST_VALUE) };
-  const value = raw && redactString(element, raw, `${name}\n${surroundingsOf(element)}`);
-  // Otherwise one keystroke in the middle of a key would hide it from the detector.
-  if (value.startsWith(SECRET_START) && element instanceof HTMLInputElement) rememberSecretField(element, "key");
+  const value = editorText ? editorText() : raw && redactString(element, raw, `${name}\n${surroundingsOf(element)}`);
+  if (value.includes(SECRET_START)) noteSecretWithin(element);
   return { value: shorten(value, LONGEST_VALUE) };
 }

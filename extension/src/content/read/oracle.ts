@@ -34,7 +34,8 @@ export function refuseOracle(selector: string): void {
       if (!name) throw refusal();
       return { test, name: name.toLowerCase(), operator };
     });
-    const tag = /^[a-z][\w-]*(?![\w\\|-])/i.exec(compound)?.[0] ?? "";
+    // An escape may hold a space, and "of" in :nth-child() only looks like a tag.
+    const tag = selector.includes("\\") ? "" : (/^(?!of\b)[a-z][\w-]*(?![\w|-])/i.exec(compound)?.[0] ?? "");
     for (const { name, operator } of parsed) {
       // Guessing a whole address with its token in it is no easier than guessing at the site itself.
       if (!operator && ADDRESS_ATTRIBUTES.has(name)) continue;

@@ -21,13 +21,11 @@ import {
 import { detailsOf, statesOf } from "./control";
 import { type LineStyle, Lines } from "./lines";
 import { nameOf } from "./name";
-import { CONTROL_ROLES, clickEvidence, isEditorRoot, roleOf, roleOfSeen, shellOf } from "./role";
+import { CONTROL_ROLES, clickEvidence, isEditorRoot, LONGEST_WEAK_CONTROL, roleOf, roleOfSeen, shellOf } from "./role";
 import { rowOf } from "./row";
 
 export const MOST_ELEMENTS = 120_000;
 export const MOST_CHARACTERS = 12_000_000;
-/** With only a listener as evidence, anything longer is taken for a container. */
-const LONGEST_WEAK_CONTROL = 120;
 const ANNOUNCED_ROLES = new Set(["dialog", "alertdialog", "menu", "listbox", "radiogroup", "tree"]);
 const DRAWN_ROLES = new Set(["img", "canvas", "video", "audio", "progressbar", "meter"]);
 const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
@@ -352,6 +350,7 @@ export function editorText(sight: Sight, editor: Seen): string {
     if (text && !text.endsWith("\n")) text += "\n";
   };
   for (const line of editorLines(editor.element)) {
+    if (line !== editor.element && !line.textContent && !line.querySelector("br")) text += "\n";
     sight.walk(
       sight.of(line),
       (seen) => {

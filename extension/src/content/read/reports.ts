@@ -145,7 +145,7 @@ function whySelector(element: Element, selector: string): Block[] {
   const lastGap = simple.findLastIndex((piece) => /^[\s>+~,]/.test(piece));
   const tests = simple.flatMap((piece, index) => {
     if (/^[\s>+~,]/.test(piece)) return [];
-    refuseOracle(index > lastGap ? simple.slice(lastGap + 1).join("") : piece);
+    refuseOracle(piece);
     if (index > lastGap) return `${piece}: ${element.matches(piece) ? "holds" : "does not hold"} for the element`;
     return `${piece}: ${ancestry(element.parentElement).some((at) => at.matches(piece)) ? "holds for an" : "holds for no"} ancestor`;
   });

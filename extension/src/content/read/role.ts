@@ -100,6 +100,9 @@ function cursorOf(seen: Seen | undefined): string | undefined {
   return seen?.cursor;
 }
 
+/** With only a listener as evidence, anything longer is taken for a container. */
+export const LONGEST_WEAK_CONTROL = 120;
+
 /** "weak" evidence also fits a container that only passes its children's clicks on. */
 export function clickEvidence(seen: Seen): "strong" | "weak" | undefined {
   const { element, tag } = seen;

@@ -21,6 +21,17 @@ export function rememberSecretField(element: Element, kind: string): void {
   remembered.set(element, kind);
 }
 
+const withSecretInside = new WeakMap<Element, string>();
+
+/** Such a field is secret as a whole once it changes: one keystroke within a key would hide it from the detector. */
+export function noteSecretWithin(field: Element): void {
+  withSecretInside.set(field, rawValueOf(field));
+}
+
+function wasEditedAroundSecret(field: Element): boolean {
+  return withSecretInside.has(field) && withSecretInside.get(field) !== rawValueOf(field);
+}
+
 /** Notices a password field that is made a text field before anyone has looked at it. */
 export const revealWatcher = new MutationObserver((records) => {
   for (const { target, oldValue } of records) {
@@ -79,6 +90,7 @@ function classify({ element, style }: Seen): string | undefined {
   const kind = kindByAttributes(element) ?? firstKind(isLabelled ? labels : [looseLabel(element)]);
   if (kind) return kind;
   if (isMasked(style)) return "password";
+  if (wasEditedAroundSecret(element)) return "key";
   if (element.matches(":autofill")) return "autofill";
   if (codeBoxesAround(element).length > 0) return "code";
   const scope = scopeOf(element);
