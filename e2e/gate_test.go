@@ -162,7 +162,7 @@ func TestPauseStopsEverythingAndOnlyTheUserResumes(t *testing.T) {
 		popup.AwaitText("Pause")
 		h.Contains(t, s.Must("click", "target", `button "Press"`), "Pressed")
 
-		user.Keys(t, w.Display, "alt+shift+s")
+		user.Keys(t, w.Display, "alt+shift+k")
 		popup.AwaitText("Resume")
 		s.MustFail("paused", "snapshot")
 		popup.ClickText("Resume")

@@ -193,3 +193,12 @@ func TestLongCallsReportProgressAndCanBeCancelled(t *testing.T) {
 		s.Must("close")
 	})
 }
+
+func TestACallThatGrowsPastTheSocketsLimitIsRefused(t *testing.T) {
+	s := newScene(t, sharedBrowser(t, "chromium"))
+	s.open(`<input>`)
+	// Each of these characters takes six bytes on the socket.
+	_, body := call(t, s.World, "POST", "/v1/tools/type", `{"target": "input", "text": "`+strings.Repeat("<", 17<<20)+`"}`)
+	h.Contains(t, body, "too_large")
+	s.Must("close")
+}

@@ -23,12 +23,13 @@ func manifest(family, background string) ([]byte, error) {
 	action := object{"default_popup": "popup.html", "default_title": "Drawbridge", "default_icon": icons}
 	permissions := []string{"storage", "unlimitedStorage", "scripting", "webNavigation", "alarms", "notifications", "tabGroups", "downloads", "cookies"}
 	const policy = "script-src 'self'; object-src 'none'; frame-ancestors 'none'"
+	// Chromium reserves many Alt+Shift letters, and those of Firefox's menus open them. K is free in both.
 	m := object{
 		"name": "Drawbridge", "version": api.Release, "icons": icons,
 		"description":          "Lets AI agents work in this browser while you keep authority over sites, actions and secrets.",
 		"options_ui":           object{"page": "dashboard.html", "open_in_tab": true},
 		"optional_permissions": []string{"history", "bookmarks"},
-		"commands":             object{"pause": object{"description": "Pause all agents", "suggested_key": object{"default": "Alt+Shift+S"}}},
+		"commands":             object{"pause": object{"description": "Pause all agents", "suggested_key": object{"default": "Alt+Shift+K"}}},
 	}
 	if family == "firefox" {
 		// Version 3 would end the background page after 30 s and force TLS on the loopback socket.
