@@ -44,6 +44,8 @@ export function acceptPage(port: chrome.runtime.Port, ready: Promise<unknown>): 
       (result) => ({ result }),
       (error) => ({ error: messageOf(error) }),
     );
+    // State first, so that the page does not shift after it has said "done".
+    if (scheduled) await push();
     if (ports.has(port)) port.postMessage({ id: request.id, ...outcome } satisfies UiMessage);
   });
   void ready.then(push);

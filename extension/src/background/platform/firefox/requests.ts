@@ -48,17 +48,17 @@ async function judgeTopLevel(request: Request): Promise<Verdict> {
 async function onDocument({ url, type, tabId, statusCode, responseHeaders = [] }: Response): Promise<Verdict> {
   if (host.isHeld(tabId) && (statusCode < 300 || statusCode >= 400 || statusCode === 304) && /^https?:/.test(url)) {
     const { protocol, hostname, pathname } = new URL(url);
-    const script = {
-      matches: [`${protocol}//${hostname}${pathname}*`],
-      js: [{ file: "hooks.js" }],
-      runAt: "document_start",
-      allFrames: true,
-      world: "MAIN",
-    };
-    const registered = await firefox.contentScripts
-      .register(script as ContentScripts.RegisteredContentScriptOptions)
-      .catch(ignore);
-    setTimeout(() => registered?.unregister(), HOOKS_MS);
+    const where = { matches: [`${protocol}//${hostname}${pathname}*`], runAt: "document_start", allFrames: true };
+    // The content script too, because the page's first line may open a dialog, which the hooks pass on to it.
+    for (const script of [
+      { ...where, js: [{ file: "hooks.js" }], world: "MAIN" },
+      { ...where, js: [{ file: "content.js" }] },
+    ]) {
+      const registered = await firefox.contentScripts
+        .register(script as ContentScripts.RegisteredContentScriptOptions)
+        .catch(ignore);
+      setTimeout(() => registered?.unregister(), HOOKS_MS);
+    }
   }
   const lifted = (enforcement.framing && host.isHeld(tabId)) || tabId === enforcement.framingTestTab;
   return type === "sub_frame" && lifted ? { responseHeaders: withoutFramingBans(responseHeaders) } : {};
