@@ -2,6 +2,8 @@ package harness
 
 import (
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -56,7 +58,11 @@ func (w *World) KillBrowser(t testing.TB) {
 	for _, process := range w.BrowserProcesses(t) {
 		_ = syscall.Kill(process.PID, syscall.SIGKILL)
 	}
-	Await(t, "the browser to end", func() bool { return len(w.BrowserProcesses(t)) == 0 && len(w.Status().Browsers) == 0 })
+	// A process loses its arguments before its last thread has ended.
+	profiles, _ := filepath.Glob(w.Home.Path("browsers", "*", "profile"))
+	Await(t, "the browser to end", func() bool {
+		return len(w.BrowserProcesses(t))+len(w.Status().Browsers) == 0 && !slices.ContainsFunc(profiles, launch.Running)
+	})
 }
 
 // KillPages ends the processes that render web pages, and leaves the extension's.
