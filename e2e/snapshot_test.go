@@ -158,6 +158,13 @@ const plainText = `() => { document.querySelectorAll("select").forEach((e) => e.
 
 var words = regexp.MustCompile(`\pL{4,}`)
 
+// evaluateWhole goes through a file, which has no budget.
+func (s scene) evaluateWhole(function string) string {
+	saved := s.Must("evaluate", "function", function, "filename", "whole.txt")
+	text, _ := os.ReadFile(regexp.MustCompile(`Saved (\S+)`).FindStringSubmatch(saved)[1])
+	return string(text)
+}
+
 func TestRealPagesComeOutWholeAndUnredacted(t *testing.T) {
 	dir := h.Corpus(t, "pages")
 	files, _ := filepath.Glob(filepath.Join(dir, "*.html"))
@@ -169,9 +176,8 @@ func TestRealPagesComeOutWholeAndUnredacted(t *testing.T) {
 				t.Errorf("%s: the default snapshot has %d tokens", name, tokens)
 			}
 			whole := s.Must("snapshot", "maxTokens", 0)
-			saved := s.Must("evaluate", "function", plainText, "filename", name+".txt")
-			plain, _ := os.ReadFile(regexp.MustCompile(`Saved (\S+)`).FindStringSubmatch(saved)[1])
-			all, missing := words.FindAllString(string(plain), -1), []string{}
+			plain := s.evaluateWhole(plainText)
+			all, missing := words.FindAllString(plain, -1), []string{}
 			joined := regexp.MustCompile(` ?(?:link|button|clickable) "|" \[e\d+\] ?`).ReplaceAllString(whole, "")
 			for _, word := range all {
 				if !strings.Contains(whole, word) && !strings.Contains(joined, word) {
@@ -180,7 +186,7 @@ func TestRealPagesComeOutWholeAndUnredacted(t *testing.T) {
 			}
 			redactions := strings.Count(whole, "[redacted")
 			t.Logf("%s: %d tokens, %.2f times its plain text; %d of %d words missing; %d redactions",
-				name, h.Tokens(whole), float64(h.Tokens(whole))/float64(h.Tokens(string(plain))), len(missing), len(all), redactions)
+				name, h.Tokens(whole), float64(h.Tokens(whole))/float64(h.Tokens(plain)), len(missing), len(all), redactions)
 			if len(missing)*200 > len(all) {
 				t.Errorf("%s lacks %.40v", name, missing)
 			}
@@ -198,6 +204,10 @@ func TestLargePageCostsLittleMoreThanItsText(t *testing.T) {
 		h.Contains(t, whole, `link "A-2061"`)
 		if count := strings.Count(whole, `button "Approve"`); count != 1062 {
 			t.Fatalf("%d buttons", count)
+		}
+		ratio := float64(h.Tokens(whole)) / float64(h.Tokens(s.evaluateWhole("() => document.body.innerText")))
+		if t.Logf("%.3f times its plain text", ratio); ratio > 1.35 {
+			t.Error("the snapshot costs too much")
 		}
 		changes := s.Must("click", "target", s.Ref(`A-1700.*"Approve"`))
 		h.Contains(t, changes, "Approved 1700")

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -49,6 +50,25 @@ func render(block protocol.Block, ref Namer) string {
 		line.WriteString(cellBorder)
 	}
 	return strings.TrimRight(line.String(), " ")
+}
+
+// renderTightRow is Markdown's shortest form of a row, which has outer borders only beside an empty cell.
+func renderTightRow(row protocol.Block, ref Namer) string {
+	var cells []string
+	cell := protocol.Block{Document: row.Document}
+	for _, part := range append(slices.Clip(row.Parts), protocol.Part{Role: cellBorder}) {
+		if part.Role != cellBorder {
+			cell.Parts = append(cell.Parts, part)
+			continue
+		}
+		cells = append(cells, strings.TrimSpace(render(cell, ref)))
+		cell.Parts = cell.Parts[:0]
+	}
+	text := strings.Join(cells, cellBorder)
+	if cells[0] == "" || cells[len(cells)-1] == "" {
+		return cellBorder + text + cellBorder
+	}
+	return text
 }
 
 func prefix(block protocol.Block) string {

@@ -84,11 +84,22 @@ func cutPoint(text string, limit int) int {
 	return limit
 }
 
+// paddedRows is how many rows of a table keep the padding that makes them easy to read. It costs a tenth of a row.
+const paddedRows = 50
+
 // Show renders lines, one each.
 func Show(lines []Line, ref Namer) string {
 	shown := make([]string, len(lines))
+	rows := 0
 	for i, line := range lines {
-		shown[i] = render(line.Block, ref)
+		if rows++; line.Kind != "row" {
+			rows = 0
+		}
+		if rows > paddedRows {
+			shown[i] = renderTightRow(line.Block, ref)
+		} else {
+			shown[i] = render(line.Block, ref)
+		}
 	}
 	return strings.Join(shown, "\n")
 }

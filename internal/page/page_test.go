@@ -121,3 +121,15 @@ func FuzzPageTextForgesNothingAndLosesNothing(f *testing.F) {
 		}
 	})
 }
+
+func TestALongTableDropsItsPadding(t *testing.T) {
+	row := func(first string) protocol.Block {
+		return protocol.Block{Kind: "row", Parts: []protocol.Part{{Text: first}, {Role: "|"}, {Text: " a | b "}, {Role: "button", Text: "Go", Node: 1}}}
+	}
+	blocks := append(slices.Repeat([]protocol.Block{row("7")}, paddedRows+1), row(""), protocol.Block{Parts: []protocol.Part{{Text: "Next"}}}, row("8"))
+	got := strings.Split(Show(Lines(&protocol.Page{Blocks: blocks}), byNode), "\n")[paddedRows-1:]
+	want := []string{`| 7 | a | b button "Go" [e1] |`, `7|a | b button "Go" [e1]`, `||a | b button "Go" [e1]|`, "Next", `| 8 | a | b button "Go" [e1] |`}
+	if !slices.Equal(got, want) {
+		t.Errorf("%q", got)
+	}
+}
