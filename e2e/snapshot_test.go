@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"html"
 	"net/http"
@@ -159,10 +160,13 @@ const plainText = `() => { document.querySelectorAll("select").forEach((e) => e.
 var words = regexp.MustCompile(`\pL{4,}`)
 
 // evaluateWhole goes through a file, which has no budget.
-func (s scene) evaluateWhole(function string) string {
+func (s scene) evaluateWhole(function string) (text string) {
 	saved := s.Must("evaluate", "function", function, "filename", "whole.txt")
-	text, _ := os.ReadFile(regexp.MustCompile(`Saved (\S+)`).FindStringSubmatch(saved)[1])
-	return string(text)
+	file, _ := os.ReadFile(regexp.MustCompile(`Saved (\S+)`).FindStringSubmatch(saved)[1])
+	if err := json.Unmarshal(file, &text); err != nil {
+		s.T.Fatal(err)
+	}
+	return text
 }
 
 func TestRealPagesComeOutWholeAndUnredacted(t *testing.T) {
