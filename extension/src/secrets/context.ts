@@ -28,6 +28,7 @@ export class Surroundings {
   readonly #ask: () => string;
   #text: string | undefined;
   #lines: string[] | undefined;
+  #nearest: string | undefined;
 
   constructor(ask: () => string) {
     this.#ask = ask;
@@ -38,12 +39,22 @@ export class Surroundings {
     return this.#text;
   }
 
+  /** The first of the lines, which is all that most candidates need. */
+  get nearest(): string {
+    this.#nearest ??= this.#folded().next().value ?? "";
+    return this.#nearest;
+  }
+
+  *#folded(): Generator<string, undefined> {
+    for (const line of this.text.split("\n", MAX_LINES)) {
+      const folded = foldName(line.slice(0, MAX_LINE));
+      if (folded) yield folded;
+    }
+  }
+
   /** Folded lines, nearest first. */
   get lines(): string[] {
-    this.#lines ??= this.text
-      .split("\n", MAX_LINES)
-      .map((line) => foldName(line.slice(0, MAX_LINE)))
-      .filter((line) => line !== "");
+    this.#lines ??= [...this.#folded()];
     return this.#lines;
   }
 }
@@ -73,13 +84,13 @@ export class Context {
   /** Whether the nearest words call the candidate an id, an order number, a checksum or the like. */
   get isLabelledPublic(): boolean {
     if (this.#before !== "") return PUBLIC_LABEL.test(this.#before.slice(-40)) && !endsInSecretName(this.#before);
-    return isPublicLabel(this.#surroundings.lines[0] ?? "");
+    return isPublicLabelthis.#surroundings.nearest;
   }
 
   /** The kind, if the nearest words are a secret's name and nothing else, or say that one is being revealed. */
   get directKind(): string | undefined {
     if (this.isLabelledPublic) return undefined;
-    const nearest = this.#before || (this.#surroundings.lines[0] ?? "");
+    const nearest = this.#before || this.#surroundings.nearest;
     if (REVEAL.test(nearest) || REVEAL.test(this.#after)) return mentionedKind(nearest) ?? "token";
     if (nearest.replace(LABEL_PART, "").trim() !== "") return undefined;
     return secretKindOfName(nearest) ?? mentionedKind(nearest);
