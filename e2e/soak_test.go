@@ -44,11 +44,13 @@ func TestSoak(t *testing.T) {
 	for _, family := range h.Families {
 		t.Run(family, func(t *testing.T) {
 			w := h.MustWorldWithUser(t, family, unattended)
-			w.Browser = ""
+			// By family, because each throwaway browser has a new name.
+			w.Browser = family
 			s := &soak{T: t, site: h.NewSite(t), arrived: map[string]int{}, failures: map[string]int{}}
 			s.site.Page("/ledger", ledgerPage)
 			s.site.HandleFunc("/write", s.count)
 			var all sync.WaitGroup
+			t.Cleanup(all.Wait)
 			for i := range soakAgents {
 				agent := w.Agent(t)
 				all.Go(func() { s.work(agent, fmt.Sprint("a", i)) })
@@ -85,9 +87,9 @@ func (s *soak) count(_ http.ResponseWriter, r *http.Request) {
 
 func (s *soak) work(agent *h.Agent, name string) {
 	ledger := s.site.URL("/ledger?owner=" + name)
-	for lost := true; s.calls.Load() < *soakCalls; {
+	for lost := true; s.calls.Load() < *soakCalls && s.Context().Err() == nil; {
 		if lost {
-			lost = !s.call(agent, "tabs", "action", "list", "browser", agent.World.Family) || !s.call(agent, "navigate", "url", ledger)
+			lost = !s.call(agent, "navigate", "url", ledger)
 			continue
 		}
 		entry := fmt.Sprint(name, "-", s.calls.Load())
@@ -114,7 +116,9 @@ func (s *soak) call(agent *h.Agent, tool string, pairs ...any) bool {
 	code, _, _ := strings.Cut(result.Text, ":")
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.failures[code]++
+	if s.failures[code]++; s.failures[code] == 1 {
+		s.Logf("the first of its kind, after %d calls: %.300s", s.calls.Load(), result.Text)
+	}
 	return false
 }
 

@@ -101,7 +101,7 @@ func (s Store) Put(p Pairing) (Pairing, error) {
 // Expected says whether a browser that is not connected may be about to connect.
 func (s Store) Expected(name string) bool {
 	return slices.ContainsFunc(s.All(), func(p Pairing) bool {
-		return (name == "" || name == p.Name) && (p.Kind == Everyday || s.running(p.Name))
+		return (name == "" || name == p.Name || name == p.Family && p.Kind == Throwaway) && (p.Kind == Everyday || s.running(p.Name))
 	})
 }
 

@@ -96,7 +96,8 @@ func (s Store) DefaultPlan(wanted string) (plan Plan, found bool, err error) {
 	for _, p := range s.All() {
 		switch {
 		case wanted != "" && p.Name != wanted:
-		case p.Kind == Everyday:
+		// A throwaway browser that runs is about to connect again, and another would take its agents.
+		case p.Kind == Everyday, p.Kind == Throwaway && s.running(p.Name):
 			return plan, false, nil
 		case p.Kind == Persistent && !found:
 			flags, found = Flags{Launch: p.Executable, Headless: p.Headless}, true

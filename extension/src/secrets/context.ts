@@ -84,7 +84,7 @@ export class Context {
   /** Whether the nearest words call the candidate an id, an order number, a checksum or the like. */
   get isLabelledPublic(): boolean {
     if (this.#before !== "") return PUBLIC_LABEL.test(this.#before.slice(-40)) && !endsInSecretName(this.#before);
-    return isPublicLabelthis.#surroundings.nearest;
+    return isPublicLabel(this.#surroundings.nearest);
   }
 
   /** The kind, if the nearest words are a secret's name and nothing else, or say that one is being revealed. */
