@@ -19,7 +19,11 @@ import (
 const counting = `<button onclick="fetch('/hit/' + location.search.slice(1)); this.after(' hit')">Press</button>`
 
 func TestThirtyTwoAgentsEachInTheirOwnTab(t *testing.T) {
+	// Two such crowds at once would starve each other's pages on a small machine.
+	var oneCrowd sync.Mutex
 	eachFamily(t, func(t *testing.T, family string) {
+		oneCrowd.Lock()
+		defer oneCrowd.Unlock()
 		w, site := launched(t, family, unattended), h.NewSite(t)
 		page := site.Add(counting)
 		var all sync.WaitGroup

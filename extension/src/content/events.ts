@@ -5,7 +5,7 @@ import { redactText } from "../secrets/redact";
 import { DIALOG_URL, type FrameEvent } from "../shared/frame-calls";
 import { randomId, shorten, withoutUnseen } from "../shared/text";
 import { holdChooser } from "./act/files";
-import { isDriving } from "./act/settle";
+import { blockingPage, isDriving } from "./act/settle";
 import { isTextInput } from "./dom";
 import { ask, onTell } from "./hooks";
 import { takeNewSecrets } from "./identity";
@@ -22,7 +22,7 @@ function blockOnDialog(send: (event: FrameEvent) => void, dialog: Dialog): void 
   send({ event: "dialog", dialog, ticket });
   const request = new XMLHttpRequest();
   request.open("GET", DIALOG_URL + ticket, false);
-  request.send();
+  blockingPage(() => request.send());
   // No answer means that no agent holds the tab, and the browser's own dialog opens.
   if (request.responseText) ask({ kind: "answer", ...JSON.parse(request.responseText) });
 }

@@ -211,9 +211,11 @@ export async function watching(visit: Visit, action: (watch: Watch) => Promise<u
     await action(watch);
     return await watch.outcome();
   } catch (error) {
-    // A popup that closes itself when it is done has not failed.
-    if (error === visit.tab.gone && !visit.tab.lent && watch.hasActed)
-      return { notes: [`Tab ${visit.tab.number} has closed.`] };
+    // A popup that closes itself when it is done has not failed. Its page goes a moment before its tab.
+    const { tab } = visit;
+    const isLost = error === tab.gone || (error instanceof Failure && error.code === "tab_unresponsive");
+    if (isLost && watch.hasActed && !tab.lent && (await tab.changed.until(() => tab.gone, ANNOUNCED_MS)))
+      return { notes: [`Tab ${tab.number} has closed.`] };
     throw error;
   } finally {
     void watch.stop();

@@ -56,6 +56,19 @@ function hasLoadingFrame(): boolean {
   );
 }
 
+let pageScript = Promise.resolve();
+
+/** Firefox delivers our messages even while the page's script waits, which is then not yet done. */
+export function blockingPage(block: () => void): void {
+  const resumed = Promise.withResolvers<void>();
+  pageScript = resumed.promise;
+  try {
+    block();
+  } finally {
+    resumed.resolve();
+  }
+}
+
 export function isDriving(): boolean {
   return driving;
 }
@@ -97,6 +110,7 @@ async function nextFrame(): Promise<void> {
 export async function settle(afterScroll: boolean): Promise<Settled> {
   const own = ++wait;
   observe();
+  await pageScript;
   if (afterScroll) await nextFrame();
   let before = progress();
   for (let turn = 0; own === wait && !leaving && turn < MOST_TURNS; turn++) {

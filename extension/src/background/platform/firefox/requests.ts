@@ -1,14 +1,14 @@
 // Stops requests before they are sent, and gets the hooks into a document ahead of its first script. These
 // listeners exist only while an agent holds a tab.
 
-import type { ContentScripts, Tabs, WebRequest } from "webextension-polyfill";
-import { ignore } from "../../../shared/failure";
+import type { Tabs, WebRequest } from "webextension-polyfill";
 import { DIALOG_URL } from "../../../shared/frame-calls";
 import { withoutFramingBans } from "../../gate/framing";
 import { Signal } from "../../signal";
 import type { Enforcement, PlatformHost } from "../types";
 import { firefox } from "./api";
 import { awaitAnswer } from "./dialogs";
+import { injectEarly } from "./early-scripts";
 import { listen, stopAll } from "./listen";
 import { recordRequests } from "./network";
 
@@ -19,7 +19,6 @@ type Verdict = WebRequest.BlockingResponse;
 /** A popup's first request can come before the event that says whose popup it is. */
 const ADOPTION_MS = 250;
 const FRESH_TAB_MS = 3000;
-const HOOKS_MS = 3000;
 
 let host: PlatformHost;
 let enforcement: Enforcement = { tabIds: [], heldHosts: [], blocked: [], framing: false };
@@ -44,21 +43,10 @@ async function judgeTopLevel(request: Request): Promise<Verdict> {
   return { cancel: !(await host.mayLoad(tabId, url, method)) };
 }
 
-/** Scripts cannot be registered for one tab, so this is for one address and a moment. */
 async function onDocument({ url, type, tabId, statusCode, responseHeaders = [] }: Response): Promise<Verdict> {
   if (host.isHeld(tabId) && (statusCode < 300 || statusCode >= 400 || statusCode === 304) && /^https?:/.test(url)) {
     const { protocol, hostname, pathname } = new URL(url);
-    const where = { matches: [`${protocol}//${hostname}${pathname}*`], runAt: "document_start", allFrames: true };
-    // The content script too, because the page's first line may open a dialog, which the hooks pass on to it.
-    for (const script of [
-      { ...where, js: [{ file: "hooks.js" }], world: "MAIN" },
-      { ...where, js: [{ file: "content.js" }] },
-    ]) {
-      const registered = await firefox.contentScripts
-        .register(script as ContentScripts.RegisteredContentScriptOptions)
-        .catch(ignore);
-      setTimeout(() => registered?.unregister(), HOOKS_MS);
-    }
+    await injectEarly(`${protocol}//${hostname}${pathname}*`);
   }
   const lifted = (enforcement.framing && host.isHeld(tabId)) || tabId === enforcement.framingTestTab;
   return type === "sub_frame" && lifted ? { responseHeaders: withoutFramingBans(responseHeaders) } : {};
