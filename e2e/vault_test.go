@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	h "drawbridge/e2e/harness"
 	"drawbridge/e2e/user"
@@ -248,6 +249,9 @@ func TestAProviderIsConnectedByOAuthAndItsTokenRenewed(t *testing.T) {
 			w.Answer(t, "once")
 			outputs = append(outputs, ended(0))
 			h.Contains(t, outputs[len(outputs)-1], `"login":"ada"`)
+			// Two tokens that Gitea issues within one second are equal.
+			second := time.Now().Unix()
+			h.Await(t, "the next second", func() bool { return time.Now().Unix() > second })
 		}
 		if outputs[0] == outputs[1] {
 			t.Error("the token was not renewed")
