@@ -5,7 +5,7 @@ import { Failure } from "../../shared/failure";
 import type { Intent } from "../../shared/frame-calls";
 import { type Chord, editCommandOf, parseChord } from "../../shared/keys";
 import { mayAsk } from "../gate/approvals";
-import { type Concern, concernOfKey } from "../gate/risk";
+import { BUTTON_IN_RUN, type Concern, concernOfKey } from "../gate/risk";
 import { Input } from "./input";
 import { childOf } from "./locate";
 import type { Watch } from "./settle";
@@ -51,10 +51,7 @@ export async function press(visit: Visit, watch: Watch, step: Step): Promise<voi
   );
   const activates = chord.key === "Enter" || chord.key === " ";
   const concern = (intent: Intent): Concern | undefined =>
-    concernOfKey(chord, intent) ??
-    (visit.call.agent.run && activates && intent.isButton
-      ? { why: "A run presses no button unasked.", rememberable: false }
-      : undefined);
+    concernOfKey(chord, intent) ?? (visit.call.agent.run && activates && intent.isButton ? BUTTON_IN_RUN : undefined);
   const look = (): Promise<{ isFrame: boolean; intent?: Intent }> => input.remote.call("focused", mayAsk(visit.call));
   const { isFrame } = await vetted(input, { verb: `Press ${nameOf(chord)} in`, sends: activates, concern }, look);
   if (isFrame)

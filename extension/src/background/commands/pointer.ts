@@ -6,7 +6,7 @@ import type { Aim, Handle, Intent, Press } from "../../shared/frame-calls";
 import { modifiersOf } from "../../shared/keys";
 import type { Need } from "../gate/access";
 import { mayAsk } from "../gate/approvals";
-import { type Concern, concernOfClick, concernOfLabels, concernOfWords } from "../gate/risk";
+import { BUTTON_IN_RUN, type Concern, concernOfClick, concernOfLabels, concernOfWords } from "../gate/risk";
 import { Input } from "./input";
 import { type Located, locate, locateAt, patiently } from "./locate";
 import type { Watch } from "./settle";
@@ -58,10 +58,7 @@ export async function aiming(
 /** In a run every button waits, not only a risky one. */
 function concernOf({ call }: Visit, intent: Intent): Concern | undefined {
   const isButton = !intent.editable && !intent.href && /^(?:button|clickable|link|menuitem)$/.test(intent.role);
-  return (
-    concernOfClick(intent) ??
-    (call.agent.run && isButton ? { why: "A run presses no button unasked.", rememberable: false } : undefined)
-  );
+  return concernOfClick(intent) ?? (call.agent.run && isButton ? BUTTON_IN_RUN : undefined);
 }
 
 export async function clickOn({ input, aim }: Aiming, press = PLAIN_PRESS): Promise<void> {

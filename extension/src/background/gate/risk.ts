@@ -11,6 +11,8 @@ export interface Concern {
   rememberable: boolean;
 }
 
+export const BUTTON_IN_RUN: Concern = { why: "A run presses no button unasked.", rememberable: false };
+
 const GRAVE_PATH = /\/(?:delete|destroy|remove|pay|payments?|checkout|purchase|transfer)\b/i;
 const DEFAULT_SUBMIT = /^submit(?: query| search)?$/i;
 const WHY = {
@@ -36,9 +38,12 @@ function concern(intent: Intent, why: string): Concern {
   return { why, rememberable: !isGrave(intent) };
 }
 
+function searches(intent: Intent): boolean | undefined {
+  return intent.submits ? intent.form?.isSearch : intent.isSearch;
+}
+
 export function concernOfWords(intent: Intent): Concern | undefined {
-  const isSearch = intent.submits ? intent.form?.isSearch : intent.isSearch;
-  const said = concernOfLabels(intent.labels.filter((label) => !(isSearch && DEFAULT_SUBMIT.test(label))));
+  const said = concernOfLabels(intent.labels.filter((label) => !(searches(intent) && DEFAULT_SUBMIT.test(label))));
   return said && { why: said.why, rememberable: said.rememberable && !isGrave(intent) };
 }
 
@@ -63,8 +68,7 @@ export function concernOfKey(chord: Chord, intent: Intent): Concern | undefined 
   }
   if (chord.key === "Enter" && (intent.editable || (intent.submits && !intent.submitsOnClick))) {
     const said = concernOfWords(intent);
-    const isSearch = intent.submits ? intent.form?.isSearch : intent.isSearch;
-    if (isSearch) return said;
+    if (searches(intent)) return said;
     return said ?? concern(intent, intent.submits ? "It sends a form." : "It may send what was typed.");
   }
   if (chord.key === "Enter" && isShortcut) return concern(intent, "It may send something.");
