@@ -22,9 +22,7 @@ type Writer struct {
 func NewWriter(out io.Writer, values []string) *Writer {
 	w := &Writer{out: out}
 	for _, value := range values {
-		// The last group of base64 depends on what follows the value.
-		encoded := base64.StdEncoding.EncodeToString([]byte(value))[:len(value)/3*4]
-		for _, form := range []string{value, url.QueryEscape(value), url.PathEscape(value), encoded} {
+		for _, form := range append(inBase64(value), value, url.QueryEscape(value), url.PathEscape(value)) {
 			if len(form) >= min(len(value), 8) && form != "" {
 				w.needles = append(w.needles, []byte(form))
 			}
@@ -33,6 +31,16 @@ func NewWriter(out io.Writer, values []string) *Writer {
 	slices.SortFunc(w.needles, func(a, b []byte) int { return len(b) - len(a) })
 	w.needles = slices.CompactFunc(w.needles, bytes.Equal)
 	return w
+}
+
+// inBase64 encodes value for each place in a group of three bytes at which it can start, as it does after the user's
+// name in a Basic header. Groups that it shares with the text around it are left out.
+func inBase64(value string) (forms []string) {
+	for shared := range min(3, len(value)) {
+		rest := value[shared:]
+		forms = append(forms, base64.StdEncoding.EncodeToString([]byte(rest[:len(rest)/3*3])))
+	}
+	return forms
 }
 
 func (w *Writer) Write(data []byte) (int, error) {

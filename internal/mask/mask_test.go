@@ -2,6 +2,7 @@ package mask
 
 import (
 	"bytes"
+	"encoding/base64"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,19 @@ func TestAValueGoesInEachOfItsForms(t *testing.T) {
 	got := masked("a s3cr/et value b s3cr%2Fet+value c czNjci9ldCB2YWx1 d s3cr", 3, "s3cr/et value")
 	if want := "a [redacted] b [redacted] c [redacted] d s3cr"; got != want {
 		t.Fatal(got)
+	}
+}
+
+func TestAValueGoesWhereverItStartsInBase64(t *testing.T) {
+	const value = "q7Lw92xRbT4mZk81VnPc65Hd"
+	for user, want := range map[string]string{
+		"al":   "YWw6[redacted]",
+		"ada":  "YWRhOnE3[redacted]ZA==",
+		"adam": "YWRhbTpx[redacted]SGQ=",
+	} {
+		if got := masked(base64.StdEncoding.EncodeToString([]byte(user+":"+value)), 5, value); got != want {
+			t.Errorf("after %s: got %q, want %q", user, got, want)
+		}
 	}
 }
 
