@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"time"
 )
@@ -17,7 +18,11 @@ type Settings struct {
 }
 
 // AuditRetention is AuditDays as a duration.
-func (s Settings) AuditRetention() time.Duration { return time.Duration(s.AuditDays) * 24 * time.Hour }
+func (s Settings) AuditRetention() time.Duration {
+	const day = 24 * time.Hour
+	// More days would overflow, perhaps to a retention of minutes.
+	return min(time.Duration(s.AuditDays), math.MaxInt64/day) * day
+}
 
 // Settings reads the file, or gives the defaults where there is none.
 func (h Home) Settings() (Settings, error) {
