@@ -5,14 +5,11 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"drawbridge/internal/home"
 )
 
 // formatVersion is the file's user_version. It covers the tables, the chain's encoding and the index's terms.
@@ -58,32 +55,11 @@ const (
 )
 
 func connect(path, options string) (*sql.DB, error) {
-	path, err := filepath.Abs(path)
+	address, err := home.DatabaseAddress(path, options)
 	if err != nil {
 		return nil, err
 	}
-	// A Windows drive letter needs a slash before it.
-	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
-	address := url.URL{Scheme: "file", Path: path, RawQuery: options}
-	return sql.Open("sqlite", address.String())
-}
-
-// ensurePrivateFile comes before SQLite, which gives its side files the mode of this one.
-func ensurePrivateFile(path string) (fs.FileInfo, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	switch {
-	case err == nil:
-		err = file.Close()
-	case errors.Is(err, fs.ErrExist):
-		err = os.Chmod(path, 0o600)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return os.Stat(path)
+	return sql.Open("sqlite", address)
 }
 
 func hasSchema(tx *sql.Tx) (bool, error) {

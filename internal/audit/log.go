@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"drawbridge/internal/home"
 	"drawbridge/internal/protocol"
 )
 
@@ -71,7 +72,10 @@ func OpenReadOnly(path string) (*Log, error) {
 }
 
 func openWriter(path string) (*writer, error) {
-	file, err := ensurePrivateFile(path)
+	if err := home.EnsureDatabase(path); err != nil {
+		return nil, err
+	}
+	file, err := os.Stat(path)
 	if err != nil {
 		return nil, err
 	}

@@ -5,13 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
-	"os"
-	"path/filepath"
-	"strings"
 
 	_ "modernc.org/sqlite" // The driver.
 
+	"drawbridge/internal/home"
 	"drawbridge/internal/protocol"
 )
 
@@ -53,25 +50,15 @@ func openStore(path string) (*store, error) {
 	return s, nil
 }
 
-// connect creates the file ahead of SQLite, which gives its journal the same mode.
 func (s *store) connect() error {
-	path, err := filepath.Abs(s.path)
+	if err := home.EnsureDatabase(s.path); err != nil {
+		return err
+	}
+	address, err := home.DatabaseAddress(s.path, options)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(file.Close(), os.Chmod(path, 0o600)); err != nil {
-		return err
-	}
-	// A Windows drive letter needs a slash before it.
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
-	if s.db, err = sql.Open("sqlite", address.String()); err != nil {
+	if s.db, err = sql.Open("sqlite", address); err != nil {
 		return err
 	}
 	s.db.SetMaxOpenConns(1)
