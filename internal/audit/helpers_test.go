@@ -11,7 +11,10 @@ import (
 	"drawbridge/internal/protocol"
 )
 
-const day = 24 * time.Hour
+const (
+	day       = 24 * time.Hour
+	retention = 90 * day
+)
 
 type (
 	entry = protocol.AuditEntry
@@ -82,7 +85,7 @@ func (l *testLog) mustSearch(owner string, q query) []entry {
 
 func (l *testLog) mustVerify() Report {
 	l.t.Helper()
-	report, err := l.Verify(l.t.Context(), l.checkpoints, DefaultRetention)
+	report, err := l.Verify(l.t.Context(), l.checkpoints, retention)
 	check(l.t, err)
 	return report
 }

@@ -74,7 +74,7 @@ func TestTheIndexFindsWhatReadingEverythingFinds(t *testing.T) {
 			}
 		}
 		slices.Reverse(want)
-		if got := seqsOf(l.mustSearch(owner, q)); !slices.Equal(got, want[:min(len(want), DefaultLimit)]) {
+		if got := seqsOf(l.mustSearch(owner, q)); !slices.Equal(got, want[:min(len(want), defaultLimit)]) {
 			rt.Fatalf("Search(%q, %+v) = %v, want %v", owner, q, got, want)
 		}
 	})
@@ -100,7 +100,7 @@ func TestAnyHonestHistoryVerifies(t *testing.T) {
 			case 3:
 				l.clock = l.clock.Add(time.Duration(rapid.IntRange(0, 100).Draw(rt, "days")) * day)
 			case 4:
-				check(t, l.Prune(DefaultRetention))
+				check(t, l.Prune(retention))
 				pruned := l.mustVerify().Pruned
 				open = slices.DeleteFunc(open, func(seq int) bool { return seq <= pruned })
 			}

@@ -7,9 +7,6 @@ import (
 	"time"
 )
 
-// DefaultRetention is how long entries are kept unless the user chooses otherwise.
-const DefaultRetention = 90 * 24 * time.Hour
-
 // Prune removes the entries at the start of the log that are older than retention, a few at a time. A retention
 // of 0 keeps everything. The space is overwritten and used again; the file does not shrink.
 func (l *Log) Prune(retention time.Duration) error {

@@ -9,15 +9,15 @@ import (
 	"drawbridge/internal/protocol"
 )
 
-// DefaultLimit is how many entries Search returns for a query without a limit.
-const DefaultLimit = 100
+// defaultLimit is how many entries Search returns for a query without a limit.
+const defaultLimit = 100
 
 // Search returns owner's matching entries, or everyone's for "", newest first. Since and Until are inclusive.
 // Each word of Text must occur somewhere in the entry, in any letter case.
 func (l *Log) Search(ctx context.Context, owner string, q protocol.AuditQuery) ([]protocol.AuditEntry, error) {
 	s := search{filter: newFilter(owner, q), limit: q.Limit, newestFirst: true}
 	if s.limit <= 0 {
-		s.limit = DefaultLimit
+		s.limit = defaultLimit
 	}
 	return l.find(ctx, s)
 }

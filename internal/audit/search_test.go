@@ -51,7 +51,7 @@ func TestFiltersTakeWhatPeopleType(t *testing.T) {
 func TestSearchesAreLimitedAndStop(t *testing.T) {
 	l := newTestLog(t)
 	l.fill(300)
-	if got := len(l.mustSearch("", query{})); got != DefaultLimit {
+	if got := len(l.mustSearch("", query{})); got != defaultLimit {
 		t.Errorf("%d entries by default", got)
 	}
 	if err := l.Each(t.Context(), query{}, 0, func(entry) error { return errStop }); !errors.Is(err, errStop) {

@@ -152,7 +152,7 @@ func TestHonestPruningIsNoProblem(t *testing.T) {
 	if report := l.mustBeIntact(); report.Pruned != 0 {
 		t.Errorf("a retention of 0 pruned %d entries", report.Pruned)
 	}
-	check(t, l.Prune(DefaultRetention))
+	check(t, l.Prune(retention))
 	if diff := cmp.Diff(Report{Entries: 12, Pruned: 10, Checkpoints: 3, Uncovered: 2, Problems: []string{}}, l.mustVerify()); diff != "" {
 		t.Error(diff)
 	}
@@ -160,7 +160,7 @@ func TestHonestPruningIsNoProblem(t *testing.T) {
 	// After a long absence, a young checkpoint names an old entry.
 	l.clock = l.clock.Add(200 * day)
 	l.keepCheckpoint()
-	check(t, l.Prune(DefaultRetention))
+	check(t, l.Prune(retention))
 	l.offline(func() {})
 	if seq := l.mustAppend("a", entry{}); seq != 23 {
 		t.Errorf("the chain went on at %d", seq)
@@ -172,8 +172,8 @@ func TestPruningTakesTheIndexAlong(t *testing.T) {
 	l := newTestLog(t)
 	l.fill(2*segmentSize + 10)
 	l.keepCheckpoint()
-	l.clock = l.clock.Add(DefaultRetention - (segmentSize+500)*5*time.Second)
-	check(t, l.Prune(DefaultRetention))
+	l.clock = l.clock.Add(retention - (segmentSize+500)*5*time.Second)
+	check(t, l.Prune(retention))
 	check(t, l.indexSegments(t.Context()))
 	report := l.mustBeIntact()
 	var oldest int

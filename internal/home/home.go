@@ -18,8 +18,8 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// DefaultPort is used unless DRAWBRIDGE_PORT is set.
-const DefaultPort = 17391
+// defaultPort is used unless DRAWBRIDGE_PORT is set.
+const defaultPort = 17391
 
 // Home is one installation. Two homes on two ports share nothing.
 type Home struct {
@@ -30,7 +30,7 @@ type Home struct {
 // FromEnv reads DRAWBRIDGE_HOME and DRAWBRIDGE_PORT. The default folder does not follow the XDG variables,
 // because some clients strip them and would then look for another daemon.
 func FromEnv() (Home, error) {
-	h := Home{Dir: strings.TrimSpace(os.Getenv("DRAWBRIDGE_HOME")), Port: DefaultPort}
+	h := Home{Dir: strings.TrimSpace(os.Getenv("DRAWBRIDGE_HOME")), Port: defaultPort}
 	if text := strings.TrimSpace(os.Getenv("DRAWBRIDGE_PORT")); text != "" {
 		port, err := strconv.ParseUint(text, 10, 16)
 		if err != nil || port == 0 {

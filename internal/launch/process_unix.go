@@ -9,7 +9,8 @@ import (
 	"syscall"
 )
 
-func detached() *syscall.SysProcAttr {
+// Detached makes a child process outlive its parent and the parent's terminal.
+func Detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true}
 }
 

@@ -12,7 +12,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func detached() *syscall.SysProcAttr {
+// Detached makes a child process outlive its parent and the parent's terminal.
+func Detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.DETACHED_PROCESS}
 }
 

@@ -29,7 +29,7 @@ func spawn(cmd *exec.Cmd, o Options) (<-chan error, error) {
 		cmd.Stdout = log
 	}
 	cmd.Stderr = log
-	cmd.SysProcAttr = detached()
+	cmd.SysProcAttr = Detached()
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

@@ -58,7 +58,7 @@ func newBrowser(pairing browsers.Pairing, socket *websocket.Conn) *Browser {
 func Send[Args, Result any](
 	ctx context.Context, b *Browser, envelope Envelope, command protocol.Command[Args, Result], args Args,
 ) (result Result, err error) {
-	raw, err := b.Exchange(ctx, envelope, command.Name, args)
+	raw, err := b.exchange(ctx, envelope, command.Name, args)
 	if err != nil {
 		return result, err
 	}
@@ -68,8 +68,8 @@ func Send[Args, Result any](
 	return result, nil
 }
 
-// Exchange is Send without types.
-func (b *Browser) Exchange(ctx context.Context, envelope Envelope, command string, args any) (json.RawMessage, error) {
+// exchange is Send without types.
+func (b *Browser) exchange(ctx context.Context, envelope Envelope, command string, args any) (json.RawMessage, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, protocol.Fail("cancelled", "the call was cancelled before it was sent.")
 	}
