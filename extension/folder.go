@@ -46,14 +46,21 @@ func Files(family string) (map[string][]byte, error) {
 	return files, err
 }
 
+// PairedFiles adds to Files what the extension needs to reach one daemon.
+func PairedFiles(family string, install protocol.Install) (map[string][]byte, error) {
+	files, err := Files(family)
+	if err != nil {
+		return nil, err
+	}
+	files["install.json"], err = json.Marshal(install)
+	return files, err
+}
+
 // Write makes dir a paired extension of this build. The folder stays, because Chromium derives the
 // extension's id, and with it the place of its stored data, from the path.
 func Write(dir, family string, install protocol.Install) error {
-	files, err := Files(family)
+	files, err := PairedFiles(family, install)
 	if err != nil {
-		return err
-	}
-	if files["install.json"], err = json.Marshal(install); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {

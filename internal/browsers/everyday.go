@@ -2,7 +2,6 @@ package browsers
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -18,6 +17,8 @@ import (
 const CodeLifetime = 5 * time.Minute
 
 const codeFile = "pairing-code"
+
+var errNoCode = errors.New("the code has been used or has expired")
 
 // AddonFile is the paired add-on of an everyday Firefox.
 func (s Store) AddonFile(name string) string { return s.path(name, "drawbridge.xpi") }
@@ -43,11 +44,10 @@ func (s Store) writeEveryday(p Pairing) error {
 	if p.Family != "firefox" {
 		return extension.Write(s.ExtensionDir(p.Name), p.Family, s.install(p, ""))
 	}
-	files, err := extension.Files(p.Family)
+	files, err := extension.PairedFiles(p.Family, s.install(p, ""))
 	if err != nil {
 		return err
 	}
-	files["install.json"], _ = json.Marshal(s.install(p, ""))
 	packed, err := extension.Zip(files)
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (s Store) PendingCode() (string, error) {
 	info, statErr := os.Stat(s.Home.Path(codeFile))
 	code, err := os.ReadFile(s.Home.Path(codeFile))
 	if statErr != nil || err != nil || len(code) == 0 || time.Since(info.ModTime()) > CodeLifetime {
-		return "", errors.New("the code has been used or has expired")
+		return "", errNoCode
 	}
 	return string(code), nil
 }
@@ -87,7 +87,7 @@ func (s Store) PendingCode() (string, error) {
 // Redeem uses the code up and pairs a browser under a new name.
 func (s Store) Redeem(code, family, secret string) (Pairing, error) {
 	if pending, err := s.PendingCode(); err != nil || pending != code || os.Remove(s.Home.Path(codeFile)) != nil {
-		return Pairing{}, errors.New("the code has been used or has expired")
+		return Pairing{}, errNoCode
 	}
 	name := family + "-" + strings.ToLower(rand.Text()[:4])
 	return s.Put(Pairing{Name: name, Kind: Everyday, Family: family, Secret: secret})
