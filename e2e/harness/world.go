@@ -3,7 +3,6 @@
 package harness
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -145,13 +144,11 @@ func (w *World) Command(args ...string) *exec.Cmd {
 
 // Run returns what the binary printed on both streams.
 func (w *World) Run(args ...string) (string, error) {
-	var output bytes.Buffer
-	command := w.Command(args...)
-	command.Stdout, command.Stderr = &output, &output
-	if err := command.Run(); err != nil {
-		return output.String(), fmt.Errorf("drawbridge %s: %w: %s", strings.Join(args, " "), err, &output)
+	output, err := w.Command(args...).CombinedOutput()
+	if err != nil {
+		err = fmt.Errorf("drawbridge %s: %w: %s", strings.Join(args, " "), err, output)
 	}
-	return output.String(), nil
+	return string(output), err
 }
 
 // MustRun fails the test unless the binary ends with that exit code.

@@ -43,10 +43,6 @@ func (c *chromium) connect(profileDir string) error {
 	return err
 }
 
-func (c *chromium) disconnect() {
-	c.socket.disconnect()
-}
-
 func (c *chromium) callIn(id, method string, params object, result any) error {
 	session, ok := c.sessions.Load(id)
 	if !ok {
@@ -166,9 +162,4 @@ func (c *chromium) screenshot(id string) ([]byte, error) {
 	var image struct{ Data []byte }
 	err := c.callIn(id, "Page.captureScreenshot", object{}, &image)
 	return image.Data, err
-}
-
-func (c *chromium) setColorScheme(id, scheme string) error {
-	features := []object{{"name": "prefers-color-scheme", "value": scheme}}
-	return c.callIn(id, "Emulation.setEmulatedMedia", object{"features": features}, nil)
 }

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"drawbridge/extension"
 )
 
 const (
@@ -19,7 +21,7 @@ user_pref("network.proxy.type", 0);
 user_pref("remote.prefs.recommended", false);
 END`
 
-	findExtensionOrigin = `"moz-extension://" + WebExtensionPolicy.getByID("bridge@drawbridge.invalid").mozExtensionHostname`
+	findExtensionOrigin = `"moz-extension://" + WebExtensionPolicy.getByID("` + extension.GeckoID + `").mozExtensionHostname`
 )
 
 var firefoxArgs = []string{"--remote-debugging-port=0", "--remote-allow-system-access"}
@@ -172,9 +174,4 @@ func (f *firefox) screenshot(id string) ([]byte, error) {
 	var image struct{ Data []byte }
 	err := f.call("browsingContext.captureScreenshot", object{"context": id}, &image)
 	return image.Data, err
-}
-
-func (f *firefox) setColorScheme(_, scheme string) error {
-	_, err := f.evalInBrowser(fmt.Sprintf(`Services.prefs.setIntPref("ui.systemUsesDarkTheme", Number(%q === "dark"))`, scheme))
-	return err
 }

@@ -42,17 +42,6 @@ func (p *Page) AwaitText(s string) {
 	})
 }
 
-// AwaitClosed waits until the page is gone.
-func (p *Page) AwaitClosed() {
-	p.remote.t.Helper()
-	p.remote.await("see the page close", func() error {
-		if !p.closed() {
-			return errors.New("it is still open")
-		}
-		return nil
-	})
-}
-
 // Front selects the tab and raises its window.
 func (p *Page) Front() {
 	p.remote.t.Helper()
@@ -64,7 +53,12 @@ func (p *Page) Front() {
 func (p *Page) Close() {
 	p.remote.t.Helper()
 	p.remote.must("close the page", p.mayClose(func() error { return p.remote.driver.close(p.id) }))
-	p.AwaitClosed()
+	p.remote.await("see the page close", func() error {
+		if !p.closed() {
+			return errors.New("it is still open")
+		}
+		return nil
+	})
 }
 
 // Screenshot brings the page to the front and saves its viewport as a PNG file.
@@ -74,13 +68,6 @@ func (p *Page) Screenshot(file string) {
 	png, err := p.remote.driver.screenshot(p.id)
 	p.remote.must("take a screenshot", err)
 	p.remote.must("save the screenshot", os.WriteFile(file, png, 0o600))
-}
-
-// SetColorScheme sets "dark" or "light": for this page in Chromium, for the whole browser in Firefox.
-func (p *Page) SetColorScheme(scheme string) {
-	p.remote.t.Helper()
-	p.remote.must("set the color scheme", p.remote.driver.setColorScheme(p.id, scheme))
-	p.awaitTrue(fmt.Sprintf(`matchMedia("(prefers-color-scheme: %s)").matches`, scheme))
 }
 
 func (p *Page) eval(js string, out any) error {

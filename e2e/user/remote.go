@@ -32,7 +32,6 @@ type driver interface {
 	click(id string, at point) error
 	press(id string, modifiers []key, k key) error
 	screenshot(id string) (png []byte, err error)
-	setColorScheme(id, scheme string) error
 }
 
 type tab struct{ id, url string }
