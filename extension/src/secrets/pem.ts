@@ -8,9 +8,14 @@ const PRIVATE = /PRIVATE KEY|SECRET KEY/;
 const NOT_BASE64 = /[^A-Za-z\d+/=\s]/;
 /** Enough for the body of the largest RSA and PGP keys. */
 const MAX_BODY = 20_000;
-/** Headers, then lines of base64 and one shorter last line. Line breaks may be spaces, or escaped as in JSON. */
-const BODY =
-  /^(?:\s|\\[rn]|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*)*(?:[A-Za-z\d+/=]{16,}(?:\s|\\[rn])*)+(?:[A-Za-z\d+/]+=*(?=\s*$|\r?\n|\\n))?/;
+/** Line breaks may be spaces, or escaped as in JSON. */
+const GAP = /(?:\s|\\[rn])*/.source;
+const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*/.source;
+/** Only the last header may end within its line. If any could, a line of them would take exponential time. */
+const HEADERS = String.raw`(?:${HEADER}(?:\n|\\[rn])${GAP})*(?:${HEADER})?`;
+const LAST_LINE = /[A-Za-z\d+/]+=*(?=\s*$|\r?\n|\\n)/.source;
+/** Headers, then lines of base64 and one shorter last line. */
+const BODY = new RegExp(String.raw`^${GAP}${HEADERS}(?:[A-Za-z\d+/=]{16,}${GAP})+(?:${LAST_LINE})?`);
 
 /** Every PEM block in the text, or what the text holds of it. The kind is "key" if it is private, else "public". */
 export function findPemBlocks(text: string): Span[] {

@@ -72,6 +72,8 @@ const SECRETS: [text: string, surroundings?: string][] = [
   [`«${PEM.replaceAll("\n", " ")}»`],
   [`{"pem": "«${PEM.replaceAll("\n", "\\n")}»\\n"}`],
   [`«${pemMarker("BEGIN")}\n${LINE}\n${OTHER_LINE}»`],
+  [`«${pemMarker("BEGIN")}\nVersion: 2\nComment: Ada\n\n${LINE}»`],
+  [`«${pemMarker("BEGIN")} Version: 2 Comment: Ada ${LINE}»`],
   [`«${OTHER_LINE}\nQk9k==\n${pemMarker("END")}»`],
   [`«${LINE}»`, pemMarker("BEGIN")],
   [`«${LINE}»`, `${OTHER_LINE}\n${OTHER_LINE}`],
@@ -258,6 +260,12 @@ test("prose never costs a look at the surroundings", () => {
       findSecrets(text, () => assert.fail(text)),
       [],
     );
+  }
+});
+
+test("a secret is still found after PEM headers without a body", () => {
+  for (const header of ["Comment: ", "Comment: a \n"]) {
+    assert.deepEqual(found(`${pemMarker("BEGIN")}\n${header.repeat(1000)}\n(${GITHUB_TOKEN})`), [GITHUB_TOKEN]);
   }
 });
 
