@@ -42,23 +42,30 @@ const GRAMMARS = [
   grammar("action", words.ACTION),
 ];
 
+/** Stands for a harmless phrase. Folded text never has it. */
+const BLANK = "_";
+
+function wordsOf(text: string): string {
+  return fold(text).replace(HARMLESS, BLANK);
+}
+
 /** What a control with this label would do, if that is something to ask the user about. */
 export function riskOfLabel(label: string): Risk | undefined {
   const text = plain(label.slice(0, MAX_LABEL * 10))
     .trim()
     .slice(0, MAX_LABEL)
     .toLowerCase();
-  const folded = fold(text);
-  const whole = folded.replace(HARMLESS, "_");
+  const whole = wordsOf(text);
   if (NOT_COMMAND.test(whole) || NUMBERED_NOUN.test(whole)) return undefined;
 
   const wordCount = whole.split(" ").length;
   const openings = [whole];
   const clauses: string[] = [];
   if (wordCount <= SENTENCE_WORDS && whole.length <= SENTENCE_CHARACTERS && whole !== "") {
+    const parts = text.split(CLAUSE_BREAK).map(wordsOf);
     // A harmless phrase may span a conjunction: "Zahlen und Fakten".
-    const parts = whole === folded ? text.split(CLAUSE_BREAK).map(fold) : [];
-    clauses.push(whole, ...parts.filter((clause) => !NOT_COMMAND.test(clause)));
+    const cutsHarmless = whole.includes(BLANK) && !parts.some((part) => part.includes(BLANK));
+    clauses.push(whole, ...(cutsHarmless ? [] : parts.filter((part) => !NOT_COMMAND.test(part))));
     openings.push(...clauses);
   }
   if (wordCount <= FEW_WORDS) {
@@ -85,6 +92,6 @@ const SEARCH = containing(words.SEARCH);
 const SEARCH_FIELD = /(?:^|\s)q(?:\s|$)|^(?:s|kw|wd|keywords?)$/i;
 
 /** Whether a form's or field's name, label or placeholder says that it searches or filters. */
-export function isSearch(words: string): boolean {
-  return SEARCH.test(foldName(words)) || SEARCH_FIELD.test(words.trim());
+export function isSearch(text: string): boolean {
+  return SEARCH.test(foldName(text)) || SEARCH_FIELD.test(text.trim());
 }

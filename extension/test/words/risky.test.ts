@@ -17,6 +17,7 @@ table(
   `Delete | Delete this repository | Yes, delete | Permanently delete | De\u200blete
   | 🗑 Remove | Revoke access | Cancel subscription | I understand the consequences, delete this repository
   | Remove payment method | Delete merge request | Delete history | Konto löschen | KONTO LOSCHEN | Supprimer le compte | Sí, eliminar
+  | Close merge request and delete branch | I understand the consequences, delete this merge request
   | Excluir conta | 削除する | アカウントを削除 | 계정 삭제 | 删除此仓库 | 刪除 | 删除记录`,
 );
 
@@ -33,6 +34,7 @@ table(
   undefined,
   `Orders | Payments | Sent | Deleted items | Shared with me | Merge requests
   | PayPal history | Sender | Order history | Order #1042 | My order | New post | Deploy keys | Remove filter
+  | Issues and merge requests | Close and remove filter
   | New merge request | Don't allow | Cancel | Save | How to delete your account | Buyer protection
   | Ten things to know before you buy a house in the country | Bestellungen | Gesendet | Nicht erlauben
   | Zahlen und Fakten | Commandes | Enviados | Pedidos | 注文履歴 | 削除済み | 送信者 | 非公開 | 주문 내역 | 삭제됨 | 已删除
