@@ -1,6 +1,6 @@
 // Reads the words around a candidate: first those of its own block, then the surroundings, nearest first.
 
-import { anyOf, containing, foldName } from "../words/phrases";
+import { anyOf, containing, eachOf, foldName } from "../words/phrases";
 import * as context from "./context-words";
 import * as names from "./name-words";
 import { secretKindOfName } from "./names";
@@ -16,12 +16,12 @@ const SECRET_NAMES = [names.TOKEN, names.PASSWORD, names.KEY, context.KEY_MENTIO
 const MENTION = containing(...SECRET_NAMES);
 const TOKEN = containing(names.TOKEN, "tokens");
 const PASSWORD = containing(names.PASSWORD);
-const OTHER_KEY = new RegExp(anyOf(context.OTHER_KEYS, names.LOOKALIKES), "g");
+const OTHER_KEY = eachOf(context.OTHER_KEYS, names.LOOKALIKES);
 const PUBLIC_LABEL = new RegExp(`${anyOf(context.OTHER_KEYS, context.DIGESTS, context.IDENTIFIERS)}(?: is| \\d+)?$`);
 const PUBLIC_KEY = containing(context.OTHER_KEYS);
 const DIGEST = containing(context.DIGESTS);
 const REVEAL = containing(context.REVEALS);
-const LABEL_PART = new RegExp(anyOf(...SECRET_NAMES, names.CODE, names.CARD, context.LABEL_WORDS), "g");
+const LABEL_PART = eachOf(...SECRET_NAMES, names.CODE, names.CARD, context.LABEL_WORDS);
 
 /** A block's surroundings, asked for and folded at most once. */
 export class Surroundings {

@@ -1,28 +1,25 @@
 // Judges a value by what it is called.
 
-import { anyOf, exactly, foldName } from "../words/phrases";
+import { anyOf, eachOf, exactly, foldName } from "../words/phrases";
 import * as words from "./name-words";
+import { matches } from "./spans";
 
 /** Only this much of a name is read. */
 const MAX_NAME = 200;
 
 /** The first that fits gives the kind, so that "card security code" is a card's and "password reset token" a token. */
 const KINDS = [
-  { kind: "card", pattern: named(words.CARD) },
-  { kind: "code", pattern: named(words.CODE, words.RECOVERY_CODE) },
-  { kind: "token", pattern: named(words.TOKEN) },
-  { kind: "password", pattern: named(words.PASSWORD) },
-  { kind: "key", pattern: named(words.KEY, words.SEED_PHRASE) },
+  { kind: "card", pattern: eachOf(words.CARD) },
+  { kind: "code", pattern: eachOf(words.CODE, words.RECOVERY_CODE) },
+  { kind: "token", pattern: eachOf(words.TOKEN) },
+  { kind: "password", pattern: eachOf(words.PASSWORD) },
+  { kind: "key", pattern: eachOf(words.KEY, words.SEED_PHRASE) },
 ];
 
 const WHOLE_NAMES = Object.entries(words.WHOLE_NAMES).map(([kind, names]) => ({ kind, pattern: exactly(names) }));
-const LOOKALIKE = new RegExp(anyOf(words.LOOKALIKES), "g");
+const LOOKALIKE = eachOf(words.LOOKALIKES);
 const MODIFIED = new RegExp(`${anyOf(words.MODIFIERS)} ?(?:${anyOf(words.ARTICLES)} )?(?:api |access )?$`);
 const PROPERTY = new RegExp(`^ ?(?:key )?${anyOf(words.PROPERTIES)}`);
-
-function named(...lists: Parameters<typeof anyOf>): RegExp {
-  return new RegExp(anyOf(...lists), "g");
-}
 
 /** Bodies and logs repeat a few names thousands of times. */
 const remembered = new Map<string, string | undefined>();
@@ -51,9 +48,8 @@ function kindOf(name: string): string | undefined {
     .replace(LOOKALIKE, "|");
 
   for (const { kind, pattern } of KINDS) {
-    pattern.lastIndex = 0;
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      if (!MODIFIED.test(text.slice(0, match.index)) && !PROPERTY.test(text.slice(pattern.lastIndex))) return kind;
+    for (const { 0: phrase, index } of matches(text, pattern)) {
+      if (!MODIFIED.test(text.slice(0, index)) && !PROPERTY.test(text.slice(index + phrase.length))) return kind;
     }
   }
   return WHOLE_NAMES.find(({ pattern }) => pattern.test(text))?.kind;

@@ -32,8 +32,10 @@ export function foldName(name: string): string {
   return fold(plain(name).replace(/[a-z](?=[A-Z])|[A-Z](?=[A-Z][a-z]{2})|[A-Za-z](?=\d)/g, "$& "));
 }
 
+type Lists = Array<Phrases | Partial<Lexicon>>;
+
 /** The source of a pattern that matches any of the phrases in folded text, the longest first. */
-export function anyOf(...lists: (Phrases | Partial<Lexicon>)[]): string {
+export function anyOf(...lists: Lists): string {
   const phrases = lists
     .flatMap((list) => (typeof list === "string" ? list : Object.values(list)))
     .flatMap((list) => list.split(","))
@@ -51,11 +53,16 @@ function sourceOf(phrase: string): string {
 }
 
 /** Matches folded text that contains one of the phrases. */
-export function containing(...lists: (Phrases | Partial<Lexicon>)[]): RegExp {
+export function containing(...lists: Lists): RegExp {
   return new RegExp(anyOf(...lists));
 }
 
+/** Matches each of the phrases in folded text, to replace or list them. */
+export function eachOf(...lists: Lists): RegExp {
+  return new RegExp(anyOf(...lists), "g");
+}
+
 /** Matches folded text that is one of the phrases and nothing else. */
-export function exactly(...lists: (Phrases | Partial<Lexicon>)[]): RegExp {
+export function exactly(...lists: Lists): RegExp {
   return new RegExp(`^${anyOf(...lists)}$`);
 }

@@ -1,6 +1,6 @@
 // Reads a control's label for what pressing it would do.
 
-import { anyOf, containing, exactly, fold, foldName, type Lexicon, plain } from "./phrases";
+import { anyOf, containing, eachOf, exactly, fold, foldName, type Lexicon, plain } from "./phrases";
 import * as words from "./risky-words";
 
 export type Risk = "payment" | "deletion" | "action";
@@ -15,8 +15,8 @@ const SENTENCE_CHARACTERS = 80;
 
 const CLAUSE_BREAK = new RegExp(`[,;:.!?&+/|、。—–()]| - |${anyOf(words.CONJUNCTIONS)}`);
 const NOT_COMMAND = new RegExp(`^${anyOf(words.NOT_COMMANDS)}`);
-const HARMLESS = new RegExp(anyOf(words.HARMLESS), "g");
-const PLAIN_VERB = new RegExp(anyOf(words.PLAIN_VERBS), "g");
+const HARMLESS = eachOf(words.HARMLESS);
+const PLAIN_VERB = eachOf(words.PLAIN_VERBS);
 /** "Order #1042" names an order, whereas "Order 2 items" places one. */
 const NUMBERED_NOUN = /^(?:order|purchase|post|transfer|deploy)(?: no)?(?: [a-z]{0,3}\d+)+$/;
 
