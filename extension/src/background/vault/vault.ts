@@ -16,7 +16,7 @@ export interface Secret {
   refresh?: { token: string; tokenUrl: string; clientId: string; clientSecret?: string; expires?: number };
 }
 
-export type VaultRecord = VaultEntry & Sealed;
+type VaultRecord = VaultEntry & Sealed;
 
 export interface Contents {
   version: 1;
@@ -90,12 +90,9 @@ async function commit(next: Stored): Promise<void> {
   stateChanged.fire();
 }
 
-function change<T>(make: (key: CryptoKey, current: Stored) => Promise<[Stored, T]>): Promise<T> {
-  return changes.run(async () => {
-    const [next, result] = await make(...opened());
-    await commit(next);
-    return result;
-  });
+/** Runs a job on the unlocked vault, in turn with all others that commit. */
+function change<T>(job: (key: CryptoKey, current: Stored) => Promise<T>): Promise<T> {
+  return changes.run(async () => job(...opened()));
 }
 
 /** A damaged check must not lock the user out of records that are whole. */
@@ -138,8 +135,7 @@ export function unlock(passphrase: string): Promise<void> {
 }
 
 export function changePassphrase(current: string, next: string): Promise<void> {
-  return changes.run(async () => {
-    const [, before] = opened();
+  return change(async (_, before) => {
     const old = await keyFor(before, current);
     const [fresh, head] = await freshKey(next);
     const records = before.records.map(async (record) => {
@@ -203,7 +199,8 @@ export function add(
       revokeUrl: entry.revokeUrl ? webAddress(entry.revokeUrl, "page for revoking").href : undefined,
     };
     const record = { ...plain, ...(await seal(key, boundTo(plain), secret)) };
-    return [{ ...current, records: [...current.records, record], backedUp: false }, plain.label];
+    await commit({ ...current, records: [...current.records, record], backedUp: false });
+    return plain.label;
   });
 }
 
@@ -218,15 +215,10 @@ function rewrite(label: string, next: (secret: Secret) => [label: string, Secret
   return change(async (key, current) => {
     const record = entryOf(label);
     const [newLabel, secret] = next(await read(label));
-    const updated = {
-      ...record,
-      label: newLabel,
-      ...(await seal(key, boundTo({ ...record, label: newLabel }), secret)),
-    };
-    return [
-      { ...current, records: current.records.map((other) => (other === record ? updated : other)), backedUp: false },
-      undefined,
-    ];
+    const renamed = { ...record, label: newLabel };
+    const updated = { ...renamed, ...(await seal(key, boundTo(renamed), secret)) };
+    const records = current.records.map((other) => (other === record ? updated : other));
+    await commit({ ...current, records, backedUp: false });
   });
 }
 
@@ -242,26 +234,24 @@ export function replace(label: string, secret: Secret): Promise<void> {
 }
 
 export function remove(label: string): Promise<void> {
-  return change(async (_, current) => [
-    { ...current, records: current.records.filter((record) => record !== entryOf(label)) },
-    undefined,
-  ]);
+  return change(async (_, current) => {
+    const record = entryOf(label);
+    await commit({ ...current, records: current.records.filter((other) => other !== record) });
+  });
 }
 
 export function contentsForBackup(): Promise<Contents> {
   return change(async (_, current) => {
     const { version, derivation, check, records } = current;
-    return [
-      { ...current, backedUp: true },
-      { version, derivation, check, records },
-    ];
+    await commit({ ...current, backedUp: true });
+    return { version, derivation, check, records };
   });
 }
 
 /** Stores what an OAuth flow needs later, and returns what was stored before. */
 export function swapPending<T>(next: T | undefined): Promise<T | undefined> {
-  return change(async (key, current) => [
-    { ...current, pending: next && (await seal(key, PENDING, next)) },
-    current.pending && (await unseal<T>(key, PENDING, current.pending)),
-  ]);
+  return change(async (key, current) => {
+    await commit({ ...current, pending: next && (await seal(key, PENDING, next)) });
+    return current.pending && unseal<T>(key, PENDING, current.pending);
+  });
 }
