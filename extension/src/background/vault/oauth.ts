@@ -94,6 +94,7 @@ async function authorize(provider: OAuthProvider): Promise<URL> {
 
 export async function connectProvider(provider: OAuthProvider): Promise<void> {
   vault.checkedLabel(provider.label);
+  vault.checkedOrigin(provider.origin);
   secureAddress(provider.tokenUrl);
   const { searchParams } = await authorize(provider);
   const pending = await vault.swapPending<{ state: string; verifier: string }>(undefined);

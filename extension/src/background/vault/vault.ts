@@ -182,6 +182,10 @@ function webAddress(text: string, what: string): URL {
   return url;
 }
 
+export function checkedOrigin(text: string): string {
+  return siteOf(webAddress(text, "origin"));
+}
+
 /** Never replaces a record. Returns the label that it was stored under. */
 export function add(
   entry: Omit<VaultEntry, "created"> & { created?: number },
@@ -194,7 +198,7 @@ export function add(
     if (current.records.length >= MOST_RECORDS) throw refusal(`The vault holds up to ${MOST_RECORDS} records.`);
     const plain: VaultEntry = {
       label: freeLabel(checkedLabel(entry.label), whenTaken),
-      origin: siteOf(webAddress(entry.origin, "origin")),
+      origin: checkedOrigin(entry.origin),
       created: entry.created ?? Date.now(),
       revokeUrl: entry.revokeUrl ? webAddress(entry.revokeUrl, "page for revoking").href : undefined,
     };
