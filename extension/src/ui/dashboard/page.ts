@@ -1,7 +1,7 @@
 import type { UiState } from "../../shared/ui";
 import { callout, h, setText } from "../kit/dom";
 import { on } from "../kit/events";
-import { shownIf, type View } from "../kit/view";
+import { group, shownIf, type View } from "../kit/view";
 import { framingAlert, pausedAlert } from "../parts/alerts";
 import { brand } from "../parts/brand";
 import { linkState } from "../parts/link-state";
@@ -67,14 +67,7 @@ export function dashboardPage(): View<UiState> {
     heading.focus({ preventScroll: true });
   });
 
-  return {
-    element,
-    update(state) {
-      for (const view of [status, pause, ...alerts, ...sections]) {
-        view.update(state);
-      }
-    },
-  };
+  return group(element, [status, pause, ...alerts, ...sections]);
 }
 
 function destination(title: string, section: Section): Destination {

@@ -19,7 +19,7 @@ export function pairingSection(): Section {
 function linkCard(): View<Link> {
   const status = display<Link>(stack(), (link) => [
     h("p", { id: "pairing-state" }, ...describe(link)),
-    link.problem ? h("div", { id: "pairing-problem" }, callout("bad", foreign(link.problem))) : undefined,
+    link.problem ? callout("bad", foreign(link.problem)) : undefined,
   ]);
   const unpair = shownIf<Link>(row(button("Unpair", confirmUnpair)), (link) => link.state !== "unpaired");
   return group(card("State", status.element, unpair.element), [status, unpair]);

@@ -1,3 +1,4 @@
+import { messageOf } from "../../shared/failure";
 import { h, setText } from "./dom";
 
 /** Work that the user started. A string that it returns is shown as its result. */
@@ -31,6 +32,6 @@ export class Feedback {
 
   fail(error: unknown): void {
     this.element.dataset.tone = "bad";
-    setText(this.element, error instanceof Error ? error.message : String(error));
+    setText(this.element, messageOf(error));
   }
 }

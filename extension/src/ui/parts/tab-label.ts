@@ -4,7 +4,7 @@ import { display, type View } from "../kit/view";
 
 /** A tab's title above its address. */
 export function tabLabel(): View<TabSummary> {
-  return display(h("span", { class: "grow tab-label" }), ({ title, url }) => [
+  return display(h("span", { class: "grow" }), ({ title, url }) => [
     h("span", { class: "clamp" }, foreign(title || "Untitled")),
     h("span", { class: "clamp hint" }, foreign(url)),
   ]);

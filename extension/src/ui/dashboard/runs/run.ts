@@ -22,7 +22,7 @@ export function isActive({ status }: Run): boolean {
 
 export function runRow({ id, goal }: Run, control: (request: RunControl) => Promise<void>): View<Run> {
   const feedback = new Feedback();
-  const status = display<Run["status"]>(h("span", { class: "run-status" }), (text) => [badge(text, TONES[text])]);
+  const status = display<Run["status"]>(h("span"), (text) => [badge(text, TONES[text])]);
   const facts = display<Run>(h("div"), (run) => [
     run.message && h("p", {}, foreign(run.message)),
     dotted(

@@ -3,7 +3,7 @@
 import type { Policy, UiState } from "../../../shared/ui";
 import { call } from "../../background";
 import { field, form, input, labelled } from "../../kit/controls";
-import { h } from "../../kit/dom";
+import { h, stack } from "../../kit/dom";
 import { on } from "../../kit/events";
 import { Feedback } from "../../kit/feedback";
 import { onChange, type View } from "../../kit/view";
@@ -55,7 +55,7 @@ export function radios<Value extends string>(
       radio.checked = radio.value === value;
     }
   });
-  const body = h("div", { class: "stack" }, ...options.map(({ element }) => element), binding.feedback);
+  const body = stack(...options.map(({ element }) => element), binding.feedback);
   return { element: h("fieldset", {}, h("legend", {}, legend), body), update: binding.update };
 }
 

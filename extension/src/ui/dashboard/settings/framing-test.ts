@@ -1,7 +1,7 @@
 import { FRAME_LOADED } from "../../../shared/ui";
 import { call } from "../../background";
 import { form } from "../../kit/controls";
-import { h, hint, setText } from "../../kit/dom";
+import { h, hint, setText, stack } from "../../kit/dom";
 import { on } from "../../kit/events";
 
 /** A refused frame fires "load" too, so only the page's message, or its absence, tells the two apart. */
@@ -45,7 +45,7 @@ export function framingTest(): HTMLElement {
 
   const about = hint("It frames a local test page here, and changes nothing in other tabs.");
   const start = form({ id: "framing-test", fields: [], submit: "Run self-test", beside: about, onSubmit: test });
-  return h("div", { class: "stack" }, start, trials);
+  return stack(start, trials);
 }
 
 async function loads(frame: HTMLIFrameElement): Promise<boolean> {
