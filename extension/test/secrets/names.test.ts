@@ -1,6 +1,5 @@
-import assert from "node:assert/strict";
-import { test } from "node:test";
 import { secretKindOfName } from "../../src/secrets/names";
+import { table } from "../table";
 
 const NAMES: [kind: string | undefined, names: string][] = [
   [
@@ -34,8 +33,4 @@ const NAMES: [kind: string | undefined, names: string][] = [
   ],
 ];
 
-for (const [kind, names] of NAMES) {
-  for (const name of names.split("|").map((name) => name.trim())) {
-    test(`"${name}" names ${kind ? `a ${kind}` : "no secret"}`, () => assert.equal(secretKindOfName(name), kind));
-  }
-}
+for (const [kind, names] of NAMES) table(secretKindOfName, kind, names);

@@ -1,5 +1,5 @@
 import { saysChallenge, saysSignIn } from "../../src/words/pages";
-import { table } from "./table";
+import { table } from "../table";
 
 table(
   saysSignIn,

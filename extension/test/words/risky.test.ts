@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { isDismissal, isSearch, riskOfLabel } from "../../src/words/risky";
-import { table } from "./table";
+import { table } from "../table";
 
 table(
   riskOfLabel,
