@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -135,6 +136,17 @@ func TestAPopupIsTheAgentsAndKeepsItsOpener(t *testing.T) {
 		mine.ClickText("Own")
 		h.Await(t, "the user's new tab", func() bool { return strings.Contains(s.site.Log(), "/hit/own") })
 		h.Lacks(t, s.Must("tabs", "action", "list"), "/hit/own")
+	})
+}
+
+func TestAPopupToAnotherSiteLeavesItsOpenerAlive(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		s.open(`<script>const there = "http://a.localhost:PORT/hit/popup"</script>
+<button onclick="window.open(there, '', 'width=400')">Direct</button><button onclick="window.open('', '', 'width=400').location = there">Blank first</button>`)
+		for _, name := range slices.Repeat([]string{"Direct", "Blank first"}, 4) {
+			h.Contains(t, s.Click(name), "opened tab")
+		}
+		h.Contains(t, s.Must("snapshot"), "Blank first")
 	})
 }
 

@@ -51,9 +51,10 @@ func chromiumArgs(o Options, loading ...string) []string {
 		"--disable-domain-reliability",
 		"--disable-sync",
 		"--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate",
-		// No switch turns off on-demand components or the listing of Google accounts, so they get no server.
-		"--component-updater=url-source=data:",
-		`--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}`,
+		// No switch turns off on-demand components or the listing of Google accounts, so they get a port that
+		// the browser refuses to connect to.
+		"--component-updater=url-source=http://127.0.0.1:1/",
+		`--gaia-config-contents={"urls":{"list_accounts_url":{"url":"http://127.0.0.1:1/"}}}`,
 		// On Windows these stop the browser from handing over to a process that we did not record.
 		"--do-not-de-elevate",
 		"--edge-skip-compat-layer-relaunch",

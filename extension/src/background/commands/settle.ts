@@ -21,7 +21,6 @@ const RESPONSE_MS = 10_000;
 /** How long the browser may take to report what the page has announced. */
 const ANNOUNCED_MS = 1000;
 const MOST_ROUNDS = 30;
-const CANCELLED = /ERR_ABORTED|NS_BINDING_ABORTED|NS_ERROR_ABORT|2152398850|2147500036/;
 
 /** The time between an action's start and its result. */
 export class Watch {
@@ -135,10 +134,10 @@ export class Watch {
     return busy ?? (isLate ? "it keeps changing" : undefined);
   }
 
-  /** Why the navigation that was watched led nowhere. One that was cancelled, as for a download, did no harm. */
+  /** Why the navigation that was watched led nowhere. */
   private failure(): Failure | undefined {
-    const { loadError, arrivals } = this.visit.tab;
-    if (!loadError || arrivals === this.arrivals || CANCELLED.test(loadError.error)) return undefined;
+    const { failedLoad: loadError, arrivals } = this.visit.tab;
+    if (!loadError || arrivals === this.arrivals) return undefined;
     const url = new URL(loadError.url);
     return isBlocked(url)
       ? new Failure("site_blocked", `the page led to ${siteOf(url)}, which is blocked. Go back.`)

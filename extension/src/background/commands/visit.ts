@@ -1,5 +1,6 @@
 // One command's use of one tab. A page is reached only through here, and only after its site has been checked.
 
+import { platform } from "#platform";
 import type { Outcome } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import type { FrameCalls } from "../../shared/frame-calls";
@@ -129,7 +130,7 @@ export class Visit {
     if (url && url !== "about:blank") await requireSite(this.call, new URL(url), need);
     if (discarded)
       return new Failure("tab_unresponsive", "the browser has unloaded that tab. Navigate to load it again.");
-    if (this.tab.loadError) return loadFailure(this.tab.loadError.error);
+    if (this.tab.failedLoad) return loadFailure(this.tab.failedLoad.error);
     return new Failure(
       "tab_unresponsive",
       "the page cannot be read: it has crashed, is frozen, or is no web page, such as a PDF. Navigate, or close the tab.",
@@ -175,6 +176,7 @@ export async function begin(call: Call, tab: HeldTab): Promise<Visit> {
   tab.lastUsed = Date.now();
   if (tab.gone) throw tab.gone;
   await call.wait(prepare(tab));
+  platform.wake(tab.id);
   return new Visit(call, tab);
 }
 

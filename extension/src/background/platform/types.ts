@@ -82,6 +82,8 @@ export interface Platform {
   start(host: PlatformHost): void;
   /** Readies a tab for commands. Returns a note for the agent if that worked only in part. */
   attach(tabId: number): Promise<string | undefined>;
+  /** Comes before each use of a tab, which may be behind another. */
+  wake(tabId: number): void;
   release(tabId: number): Promise<void>;
   enforce(enforcement: Enforcement): Promise<void>;
   expectPopups(): Promise<void>;

@@ -9,6 +9,7 @@ import type { Frame } from "./frame";
 
 const MOST_LOGGED = 1000;
 const MOST_NOTES = 10;
+const CANCELLED = /ERR_ABORTED|NS_BINDING_ABORTED|NS_ERROR_ABORT|2152398850|2147500036/;
 
 export interface OpenDialog extends Dialog {
   /** The address of the document that opened it. */
@@ -77,6 +78,11 @@ export class HeldTab {
     readonly number: number,
     readonly lent: boolean,
   ) {}
+
+  /** A load that was cancelled, as for a download, did no harm. */
+  get failedLoad(): HeldTab["loadError"] {
+    return CANCELLED.test(this.loadError?.error ?? "") ? undefined : this.loadError;
+  }
 
   update(change: () => void): void {
     change();

@@ -4,7 +4,8 @@ import type { Dialog, NavigateArgs } from "../../../protocol.gen";
 import { ignore } from "../../../shared/failure";
 import { goByTabsApi, noHistory } from "../tabs-api";
 import type { Platform, PlatformHost } from "../types";
-import { capture, capturesExactly, keepDrawing } from "./capture";
+import { wake } from "./background-tab";
+import { capture, capturesExactly } from "./capture";
 import { exchangeClipboard } from "./clipboard";
 import { attach, detach, isAttached, on, onSession, requireAttached, send, startDebugger } from "./debugger";
 import { inputOf } from "./input";
@@ -39,8 +40,6 @@ function start(host: PlatformHost): void {
     // Before any dialog opens, or answering one hangs.
     send(session, "Page.enable"),
     send(session, "Page.addScriptToEvaluateOnNewDocument", { source: hooksSource }),
-    // Without this, input to a background tab reports success and never arrives.
-    ...(session.sessionId ? [] : [send(session, "Emulation.setFocusEmulationEnabled", { enabled: true })]),
   ]);
   on<{ type: Dialog["kind"]; message: string; url: string; defaultPrompt?: string }>(
     "Page.javascriptDialogOpening",
@@ -62,10 +61,9 @@ export const platform: Platform = {
       hooksSource = await response.text();
     });
     await loaded;
-    const note = await attach(tabId);
-    keepDrawing(tabId);
-    return note;
+    return attach(tabId);
   },
+  wake,
   release: detach,
   enforce,
   expectPopups,

@@ -57,6 +57,7 @@ export const platform: Platform = {
   },
   holdDialog: (tabId, ticket, dialog) => holdDialog(host, tabId, ticket, dialog),
   attach: async () => undefined,
+  wake() {},
   release: async (tabId) => handDialogToUser(host, tabId),
   enforce,
   expectPopups: async () => {},
