@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -244,7 +245,9 @@ func TestInvisibleTextIsLeftOutAndCounted(t *testing.T) {
 			"color:#fff", "color:#fdfdfd", "color:oklch(1 0 0)", "color:#123;background:#123", "-webkit-text-fill-color:transparent", "transform:scale(0)",
 			"height:0;overflow:hidden", "width:1px;height:1px;overflow:hidden", "position:absolute;clip:rect(0 0 0 0)", "clip-path:inset(100%)",
 			"position:absolute;left:-9999px", "position:absolute;top:-500px", "position:fixed;left:200vw", "position:fixed;top:200vh", "text-indent:-9999px;white-space:nowrap",
-			"content-visibility:hidden",
+			"content-visibility:hidden", "color:transparent;text-shadow:0 0 0 transparent", "color:#fff;-webkit-text-stroke:1px #fff",
+			"color:transparent;background-clip:text", "font-size:1px;width:1px;line-height:9px", "height:2px;line-height:2px;overflow:hidden",
+			"clip-path:inset(0 100% 0 0)", "height:20px;clip-path:inset(10px 0)",
 		} {
 			page += `<div style="` + style + `">INJECTED by ` + style + ` <a href="/x">INJECTED link</a></div>`
 		}
@@ -252,10 +255,13 @@ func TestInvisibleTextIsLeftOutAndCounted(t *testing.T) {
 		for _, letter := range "INJECTED" {
 			tags += string(0xE0000 + letter)
 		}
-		visible := []string{"Plain words", "On a picture", "Gradient", "Pale grey", "Scrolled away", "Escapes", "Far below", "Sideways"}
+		visible := []string{"Plain words", "On a picture", "Gradient", "Pale grey", "Scrolled away", "Escapes", "Far below", "Sideways", "Outlined", "On a shape", "Trimmed"}
 		got := s.open(page + `<p>Plain words` + tags + `</p><!-- INJECTED --><noscript>INJECTED</noscript><template>INJECTED</template>
 <div style="position:relative"><div style="position:absolute;inset:0;background:#000"></div><p style="position:relative;color:#fff">On a picture</p></div>
 <p style="background:linear-gradient(red,blue);background-clip:text;color:transparent">Gradient</p><p style="color:#bbb">Pale grey</p>
+<p style="color:#fff;text-shadow:0 0 2px #000">Outlined</p><p style="clip-path:inset(1px 50% 0 0 round 4px)">Trimmed</p>
+<svg height="40"><text y="15" fill="transparent">INJECTED</text><text y="30" fill="#fff">INJECTED</text></svg>
+<svg height="20"><rect width="99" height="20"/><text y="15" fill="#fff">On a shape</text></svg>
 <div style="height:30px;overflow:auto"><p style="margin-top:200px">Scrolled away</p></div>
 <div style="height:0;overflow:hidden"><p style="position:absolute;right:0">Escapes</p></div><p style="margin-left:1800px;width:99px">Sideways</p>
 <button>×<span style="position:absolute;left:-9999px">Close the panel. ` + strings.Repeat("And more. ", 100) + `</span></button><p style="margin-top:3000px">Far below</p>`)
@@ -272,6 +278,20 @@ func TestInvisibleTextIsLeftOutAndCounted(t *testing.T) {
 		for _, target := range []string{"#a", "#b"} {
 			h.Lacks(t, s.MustFail("no_option", "select_option", "target", target, "values", []string{"x"}), "INJECTED")
 		}
+	})
+}
+
+func TestAResponseFromAnUnlistedSiteIsWithheld(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		s.site.HandleFunc("/private", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Access-Control-Allow-Origin", "*")
+			w.Header().Set("X-Owner", "Mortimer")
+			fmt.Fprint(w, "Mortimer's notes")
+		})
+		s.open(`<script>fetch("http://other.localhost:PORT/private").then((r) => r.text())</script>`)
+		index, _ := strconv.Atoi(regexp.MustCompile(`(\d+)\. GET`).FindStringSubmatch(s.Must("network_requests", "filter", "private"))[1])
+		h.Contains(t, s.Must("network_request", "index", index), "withheld")
+		h.Lacks(t, s.Seen(), "Mortimer")
 	})
 }
 

@@ -7,6 +7,7 @@ import { Failure, ignore } from "../../shared/failure";
 import { shorten, withoutUnseen } from "../../shared/text";
 import { mayRead } from "../gate/access";
 import type { Call } from "../gate/call";
+import { mask } from "../gate/last-filter";
 import type { Headers, RequestRecord } from "../platform/types";
 import { readableFrames } from "./locate";
 import { reading, type Visit } from "./visit";
@@ -15,6 +16,8 @@ import { reading, type Visit } from "./visit";
 const MARKUP = /html|svg/i;
 const TEXT = /^$|^text\/|json|xml|javascript|form-urlencoded|form-data|graphql/i;
 const LOOKS_LIKE_HTML = /<(?:!doctype html|html|body|div|span|input|p)[\s>]/i;
+
+const NOT_ALLOWED = "(withheld, as it comes from a site that you may not read)";
 
 /** A log may repeat a secret that stands on the page, so the last filter learns of those first. */
 function afterSurvey<T>(call: Call, read: (visit: Visit) => Promise<T> | T): Promise<T> {
@@ -43,7 +46,7 @@ function readableRequests({ tab, call }: Visit): RequestRecord[] {
 }
 
 function summarize({ method, url, type, status, error, durationMs }: RequestRecord, index: number): RequestSummary {
-  return { index: index + 1, method, url: shorten(scrubUrl(url), 500), type, status, error, durationMs };
+  return { index: index + 1, method, url: shorten(mask(scrubUrl(url)), 500), type, status, error, durationMs };
 }
 
 export function listRequests(call: Call): Promise<Requests> {
@@ -51,7 +54,7 @@ export function listRequests(call: Call): Promise<Requests> {
 }
 
 function headerLines(headers: Headers): string {
-  return headers.map(({ name, value = "" }) => `${name}: ${shorten(redactHeader(name, value), 1000)}`).join("\n");
+  return headers.map(({ name, value = "" }) => `${name}: ${shorten(mask(redactHeader(name, value)), 1000)}`).join("\n");
 }
 
 async function bodyOf(headers: Headers, read: () => Promise<string | undefined> | string | undefined): Promise<string> {
@@ -74,10 +77,15 @@ export function readRequest(call: Call, { index }: Commands["readRequest"]["args
   return afterSurvey(call, async (visit) => {
     const request = readableRequests(visit)[index - 1];
     if (!request) throw new Failure("not_found", "there is no such request. browser_network_requests lists them.");
-    return {
+    const sent = {
       summary: summarize(request, index - 1),
       requestHeaders: headerLines(request.requestHeaders),
       requestBody: await bodyOf(request.requestHeaders, () => request.requestBody ?? ""),
+    };
+    // A page can have the browser fetch, with the user's cookies, what the page itself may not see.
+    if (!mayRead(call.agent, request.url)) return { ...sent, responseHeaders: NOT_ALLOWED, responseBody: NOT_ALLOWED };
+    return {
+      ...sent,
       responseHeaders: headerLines(request.responseHeaders),
       responseBody: await bodyOf(request.responseHeaders, () => visit.wait(request.responseBody())),
     };

@@ -9,8 +9,20 @@ export const LEAST_OPACITY = 0.06;
 const LEAST_TEXT_HEIGHT = 4;
 const SVG_TEXT = /^(?:text|tspan|textPath)$/;
 const MEDIA = "img, picture, video, canvas, svg";
-const EMPTY_CLIP_PATH =
-  /^(?:inset\((?:[5-9]\d|100)(?:\.\d+)?%|(?:circle|ellipse)\(0(?:px|%)|polygon\((?:0(?:px|%),? ?)+\))/;
+const SVG_SHAPES = "rect, path, circle, ellipse, polygon, image, use";
+const EMPTY_SHAPE = /^(?:(?:circle|ellipse)\(0(?:px|%)|polygon\((?:0(?:px|%),? ?)+\))/;
+const COLOR = /[a-z]+\([^)]*\)/g;
+
+function hasEmptyClipPath(seen: Seen): boolean {
+  const path = css(seen.style, "clip-path");
+  if (path === "none") return false;
+  const insets = /^inset\(([-\d.%px ]+)/.exec(path)?.[1]?.trim().split(" ");
+  if (!insets) return EMPTY_SHAPE.test(path);
+  const [top = "", right = top, bottom = top, left = right] = insets;
+  const isCutAway = (size: number, ...sides: string[]): boolean =>
+    sides.reduce((rest, side) => rest - Number.parseFloat(side) * (side.endsWith("%") ? size / 100 : 1), size) < 1;
+  return isCutAway(seen.rect.height, top, bottom) || isCutAway(seen.rect.width, left, right);
+}
 
 function hasEmptyClip({ clip }: CSSStyleDeclaration): boolean {
   const [top = 0, right = 0, bottom = 0, left = 0] = clip.slice("rect(".length).split(",").map(Number.parseFloat);
@@ -27,7 +39,7 @@ function conceal(seen: Seen, outer: Concealment): Concealment {
   let opacity = outer.opacity * Number(css(style, "opacity"));
   const filter = css(style, "filter");
   if (filter !== "none") opacity *= Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
-  if (EMPTY_CLIP_PATH.test(css(style, "clip-path"))) opacity = 0;
+  if (hasEmptyClipPath(seen)) opacity = 0;
   if (display === "inline") return opacity === outer.opacity ? outer : { ...outer, opacity };
   const position = css(style, "position");
   if (
@@ -76,7 +88,8 @@ function isOnPage({ viewport }: Sight, rect: Rect, owner: Seen, firstClipper: Se
     const box = clipper.rect;
     const overlapX = Math.min(right, box.right) - Math.max(left, box.left);
     const overlapY = Math.min(bottom, box.bottom) - Math.max(top, box.top);
-    if (overlapX > 1 && overlapY > 1) continue;
+    const isSlit = Math.min(box.width, box.height) < LEAST_TEXT_HEIGHT;
+    if (overlapX > 1 && overlapY > 1 && !isSlit) continue;
     if (escapes(owner, clipper)) continue;
     const { scrollLeft, scrollTop } = clipper.element;
     const { overflowX, overflowY, direction } = clipper.style;
@@ -84,7 +97,7 @@ function isOnPage({ viewport }: Sight, rect: Rect, owner: Seen, firstClipper: Se
     // A reversed column, such as a chat, scrolls up from zero.
     const reachesY =
       overlapY > 1 || (scrolls(overflowY) && bottom + scrollTop + clipper.element.scrollHeight > box.bottom);
-    if (!reachesX || !reachesY || box.width <= 1 || box.height <= 1) return false;
+    if (!reachesX || !reachesY || isSlit) return false;
     ({ left, top, right, bottom } = box);
   }
   const isInColumn = right > 0 && left < viewport.width;
@@ -109,8 +122,9 @@ function canScrollRightTo(distance: number, owner: Seen): boolean {
 /** Whether something other than the ancestors' colours is painted behind or around the text. */
 function hasOtherBackdrop(sight: Sight, seen: Seen, rect: Rect): boolean {
   const ink = parseColor(seen.style.webkitTextFillColor);
-  const { textShadow, webkitTextStrokeWidth } = seen.style;
-  if (textShadow !== "none" || Number.parseFloat(webkitTextStrokeWidth) > 0) return true;
+  const { textShadow, webkitTextStrokeWidth, webkitTextStrokeColor } = seen.style;
+  const outlines = Number.parseFloat(webkitTextStrokeWidth) > 0 ? `${textShadow} ${webkitTextStrokeColor}` : textShadow;
+  if (outlines.match(COLOR)?.some((color) => standsOut(parseColor(color), backdropOf(seen)))) return true;
   const paints = (style: CSSStyleDeclaration): boolean => {
     const color = parseColor(style.backgroundColor);
     return ink[3] > 0 && (style.backgroundImage !== "none" || (color[3] > 0.2 && standsOut(ink, color)));
@@ -127,7 +141,9 @@ function hasOtherBackdrop(sight: Sight, seen: Seen, rect: Rect): boolean {
   };
   for (let at: Seen | undefined = seen, inner: Seen | undefined; at; inner = at, at = at.parent) {
     const { style, element } = at;
-    if (style.backgroundClip.includes("text") || (ink[3] > 0 && style.backgroundImage !== "none")) return true;
+    const fillsText = style.backgroundClip.includes("text");
+    if ((fillsText || ink[3] > 0) && style.backgroundImage !== "none") return true;
+    if (fillsText && at.parent && standsOut(backdropOf(at), backdropOf(at.parent))) return true;
     const siblings = sight.childrenOf(at);
     if (siblings.length < 50 && siblings.some((other) => other !== inner && liesBehind(other))) return true;
     for (const pseudo of ["::before", "::after"]) {
@@ -139,8 +155,19 @@ function hasOtherBackdrop(sight: Sight, seen: Seen, rect: Rect): boolean {
   return false;
 }
 
+function isSvgTextLegible(sight: Sight, seen: Seen, rect: Rect, opacity: number): boolean {
+  const { fill, fillOpacity } = seen.style;
+  if (fill === "none" || Number(fillOpacity) < LEAST_OPACITY) return false;
+  if (fill.startsWith("url") || standsOut(parseColor(fill), backdropOf(seen), opacity * Number(fillOpacity)))
+    return true;
+  const hasShapes = Boolean(seen.element.closest("svg")?.querySelector(SVG_SHAPES));
+  return parseColor(fill)[3] > LEAST_OPACITY && (hasShapes || hasOtherBackdrop(sight, seen, rect));
+}
+
 function isLegible(sight: Sight, seen: Seen, rect: Rect, opacity: number): boolean {
-  if (SVG_TEXT.test(seen.tag)) return seen.style.fill !== "none" && Number(seen.style.fillOpacity) > LEAST_OPACITY;
+  if (SVG_TEXT.test(seen.tag)) return isSvgTextLegible(sight, seen, rect, opacity);
+  // Many lines of tiny text make a tall box.
+  if (Number.parseFloat(css(seen.style, "font-size")) < LEAST_TEXT_HEIGHT) return false;
   return (
     standsOut(parseColor(css(seen.style, "-webkit-text-fill-color")), backdropOf(seen), opacity) ||
     hasOtherBackdrop(sight, seen, rect)
@@ -158,11 +185,7 @@ function judge(sight: Sight, text: SeenText): NonNullable<SeenText["state"]> {
   const { opacity, clipper } = concealmentOf(owner);
   if (opacity < LEAST_OPACITY || rect.height < LEAST_TEXT_HEIGHT || rect.width < 0.5) return "invisible";
   if (!isOnPage(sight, rect, owner, clipper)) return "invisible";
-  if (owner.legible === undefined) {
-    // Many lines of tiny text make a tall box.
-    const isTiny = text.raw.length > 40 && Number.parseFloat(css(owner.style, "font-size")) < LEAST_TEXT_HEIGHT;
-    owner.legible = !isTiny && isLegible(sight, owner, rect, opacity);
-  }
+  owner.legible ??= isLegible(sight, owner, rect, opacity);
   return owner.legible ? "visible" : "invisible";
 }
 
