@@ -113,6 +113,31 @@ func TestDialogsReturnAtOnceAndNothingIsAcceptedUnasked(t *testing.T) {
 	})
 }
 
+func TestADialogGoesWithItsPageAndAnotherWaitsItsTurn(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		s.site.Page("/child", `<script>onmessage = () => document.body.append("Child " + confirm("From the frame"))</script><p>Frame`)
+		s.open(`<button onclick="frames[0].postMessage(1, '*'); document.body.append('Top ' + confirm('From the top'))">Ask</button>
+<iframe src="http://a.localhost:PORT/child"></iframe>`)
+		s.Click("Ask")
+		h.Await(t, "both frames to go on", func() bool {
+			s.Call("handle_dialog", "accept", true)
+			page := s.Call("snapshot").Text
+			return strings.Contains(page, "Child ") && strings.Contains(page, "Top ")
+		})
+
+		if s.World.Family == "chromium" {
+			return // Its own dialog outlives a frame, and is still there to be answered.
+		}
+		h.Contains(t, s.open(`<button onclick="frames[0].postMessage(1, '*'); setTimeout(() => document.querySelector('iframe').remove(), 900)">Ask</button>
+<iframe src="http://a.localhost:PORT/child"></iframe>`), "Frame")
+		s.Click("Ask")
+		h.Await(t, "the frame's dialog to go with it", func() bool {
+			result := s.Call("snapshot")
+			return !result.IsError && !strings.Contains(result.Text, "Frame") && !strings.Contains(result.Text, "dialog")
+		})
+	})
+}
+
 func TestAPopupIsTheAgentsAndKeepsItsOpener(t *testing.T) {
 	withUser(t, unattended, func(t *testing.T, s scene) {
 		s.site.Page("/popup", `<button onclick="opener.postMessage('Told by the popup', '*'); window.close()">Finish</button>`)

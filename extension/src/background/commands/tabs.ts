@@ -1,3 +1,4 @@
+import { platform } from "#platform";
 import type { Commands, Outcome, Tabs } from "../../protocol.gen";
 import { redactText } from "../../secrets/redact";
 import { scrubUrl } from "../../secrets/url";
@@ -102,6 +103,7 @@ export async function askUser(call: Call, { reason }: Commands["askUser"]["args"
   const { url = "", windowId } = await chrome.tabs.get(tab.id);
   const [front] = await chrome.tabs.query({ active: true, windowId });
   tab.handedOver = true;
+  platform.handDialogToUser(tab.id);
   try {
     await chrome.tabs.update(tab.id, { active: true });
     await chrome.windows.update(windowId, { focused: true });

@@ -54,6 +54,14 @@ export interface RequestRecord {
   responseBody(): Promise<string | undefined>;
 }
 
+/** The content script emulates it by waiting in a request for the ticket. */
+export interface EmulatedDialog {
+  tabId: number;
+  ticket: string;
+  dialog: Omit<OpenDialog, "answer">;
+  pageGone: Promise<void>;
+}
+
 export interface Enforcement {
   tabIds: number[];
   /** Their service workers and popups fall under the rules too. */
@@ -73,7 +81,8 @@ export interface PlatformHost {
   onRequestEnded(tabId: number): void;
   /** Returns false when the dialog is for the user. */
   onDialog(tabId: number, dialog: OpenDialog): boolean;
-  onDialogClosed(tabId: number): void;
+  /** With `answer`, only if the open dialog is still that one. */
+  onDialogClosed(tabId: number, answer?: OpenDialog["answer"]): void;
   onCrash(tabId: number): void;
 }
 
@@ -92,8 +101,9 @@ export interface Platform {
   trustedInput(tabId: number): TrustedInput | undefined;
   go(tabId: number, where: NavigateArgs): Promise<void>;
   resize(tabId: number, size: Size, measure: () => Promise<Size>): Promise<void>;
-  /** For a dialog that the content script emulates, by waiting in a request for the ticket. */
-  holdDialog(tabId: number, ticket: string, dialog: Omit<OpenDialog, "answer">): void;
+  holdDialog(dialog: EmulatedDialog): void;
+  /** Turns an emulated dialog into the browser's own. */
+  handDialogToUser(tabId: number): void;
   emulateMedia(tabId: number, media: MediaArgs): Promise<void>;
   readClipboard(): Promise<string>;
   writeClipboard(text: string): Promise<void>;

@@ -116,8 +116,9 @@ export const host: PlatformHost = {
     });
     return true;
   },
-  onDialogClosed(tabId) {
+  onDialogClosed(tabId, answer) {
     const tab = heldTab(tabId);
+    if (answer && tab?.dialog?.answer !== answer) return;
     tab?.update(() => {
       tab.dialog = undefined;
     });

@@ -12,6 +12,8 @@ export class Frame {
   private lastId = 0;
   private readonly waiting = new Map<number, PromiseWithResolvers<unknown>>();
   private closed = false;
+  private readonly ending = Promise.withResolvers<void>();
+  readonly gone = this.ending.promise;
 
   constructor(
     readonly id: number,
@@ -65,6 +67,7 @@ export class Frame {
     this.closed = true;
     this.port.disconnect();
     for (const pending of this.waiting.values()) pending.reject(navigated());
+    this.ending.resolve();
     this.onClose();
   }
 }

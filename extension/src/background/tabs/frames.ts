@@ -99,7 +99,8 @@ function onEvent(tab: HeldTab, frame: Frame, event: FrameEvent): void {
       break;
     case "dialog":
       if (event.ticket) {
-        platform.holdDialog(tab.id, event.ticket, { ...event.dialog, url: frame.url.href });
+        const dialog = { ...event.dialog, url: frame.url.href };
+        platform.holdDialog({ tabId: tab.id, ticket: event.ticket, dialog, pageGone: frame.gone });
         return;
       }
       tab.dialog = { ...event.dialog, url: frame.url.href, answer: (accept) => frame.send("answerLeave", accept) };

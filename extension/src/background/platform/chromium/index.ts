@@ -75,6 +75,7 @@ export const platform: Platform = {
     await send(tabId, "Emulation.setDeviceMetricsOverride", { ...size, deviceScaleFactor: 0, mobile: false });
   },
   holdDialog() {},
+  handDialogToUser() {},
   async emulateMedia(tabId, { media = "", features }) {
     requireAttached(tabId, "emulating media");
     await send(tabId, "Emulation.setEmulatedMedia", {

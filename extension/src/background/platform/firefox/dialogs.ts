@@ -4,27 +4,37 @@
 import type { WebRequest } from "webextension-polyfill";
 import { DIALOG_URL } from "../../../shared/frame-calls";
 import { Signal } from "../../signal";
-import type { OpenDialog } from "../../tabs/held-tab";
-import type { PlatformHost } from "../types";
+import type { EmulatedDialog, PlatformHost } from "../types";
 
 /** The request can come before the message that says whose it is. */
 const ANNOUNCEMENT_MS = 2000;
 
-const open = new Map<string, { tabId: number; reply: PromiseWithResolvers<string> }>();
+interface Held {
+  tabId: number;
+  reply: PromiseWithResolvers<string>;
+}
+
+const open = new Map<string, Held>();
 const announced = new Signal();
 
-export function holdDialog(
+/** Frames in separate processes can each open one at once. The agent gets them in turn. */
+export async function holdDialog(
   host: PlatformHost,
-  tabId: number,
-  ticket: string,
-  dialog: Omit<OpenDialog, "answer">,
-): void {
+  { tabId, ticket, dialog, pageGone }: EmulatedDialog,
+): Promise<void> {
+  const earlier = [...open.values()].filter((other) => other.tabId === tabId);
   const reply = Promise.withResolvers<string>();
   open.set(ticket, { tabId, reply });
   announced.fire();
+  const over = Promise.race([reply.promise, pageGone]).then(() => true);
+  const turn = Promise.all(earlier.map((other) => other.reply.promise)).then(() => false);
   const answer = async (accept: boolean, text: string): Promise<void> =>
     reply.resolve(JSON.stringify({ accept, text }));
-  if (!host.onDialog(tabId, { ...dialog, answer })) reply.resolve("");
+  if (!(await Promise.race([over, turn])) && host.onDialog(tabId, { ...dialog, answer })) {
+    await over;
+    host.onDialogClosed(tabId, answer);
+  }
+  reply.resolve("");
 }
 
 export async function awaitAnswer({
@@ -38,7 +48,6 @@ export async function awaitAnswer({
 }
 
 /** Without an answer the page shows the browser's own dialog, for the user. */
-export function handDialogToUser(host: PlatformHost, tabId: number): void {
+export function handDialogToUser(tabId: number): void {
   for (const dialog of open.values()) if (dialog.tabId === tabId) dialog.reply.resolve("");
-  host.onDialogClosed(tabId);
 }

@@ -55,10 +55,11 @@ export const platform: Platform = {
     host = given;
     guardRequests(host);
   },
-  holdDialog: (tabId, ticket, dialog) => holdDialog(host, tabId, ticket, dialog),
+  holdDialog: (dialog) => void holdDialog(host, dialog),
+  handDialogToUser,
   attach: async () => undefined,
   wake() {},
-  release: async (tabId) => handDialogToUser(host, tabId),
+  release: async (tabId) => handDialogToUser(tabId),
   enforce,
   expectPopups: async () => {},
   repeatsLoad: () => false,
