@@ -93,10 +93,14 @@ func (s Store) Redeem(code, family, secret string) (Pairing, error) {
 	return s.Put(Pairing{Name: name, Kind: Everyday, Family: family, Secret: secret})
 }
 
-// Revoke forgets a browser's secret. Its profile and its extension, with their data, stay.
+// Revoke forgets a browser's secret. A lasting profile and its extension, with their data, stay.
 func (s Store) Revoke(name string) error {
 	if _, err := s.Get(name); errors.Is(err, os.ErrNotExist) {
 		return protocol.Fail("not_found", "no browser named %.64q is paired. drawbridge doctor lists those that are.", name)
 	}
-	return os.Remove(s.path(name, "pairing.json"))
+	// Without its pairing, nothing would close a browser that we launched.
+	if err := s.Close(name); err != nil {
+		return err
+	}
+	return os.RemoveAll(s.path(name, "pairing.json"))
 }

@@ -1,8 +1,10 @@
 package link
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"log/slog"
 	"sync"
@@ -152,6 +154,8 @@ func (b *Browser) serve(ctx context.Context, answer QueryHandler) error {
 		case err == nil && reply.Query != nil:
 			go b.respond(reply, answer)
 		case err != nil, reply.Result == nil && reply.Error == nil && reply.Hold == nil:
+			// A message that was cut off still starts with its id, whose caller must not wait on.
+			_, _ = fmt.Fscanf(bytes.NewReader(data), `{"id":%d`, &reply.ID)
 			b.reject(reply.ID)
 		default:
 			b.deliver(reply)

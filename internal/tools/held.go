@@ -148,7 +148,7 @@ func (a *agent) park(r *running) api.Result {
 	case hold.Reason == "":
 		hold.Reason = "the call is still running."
 	case hold.Channel == "token":
-		next = "Nothing was done yet. To confirm it"
+		next = "That step has not run. To confirm it"
 	}
 	result := api.Failed(protocol.Fail("held", "%s %s, call browser_resume with id %q.", hold.Reason, next, id))
 	if hold.Channel == "client" {

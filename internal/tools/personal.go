@@ -126,7 +126,8 @@ var _ = define(Tool{
 	return c.listed(send(c, protocol.Bookmarks, protocol.HistoryArgs{Text: in.Text, Days: in.Days, Limit: in.Limit}))
 })
 
-var vaultReference = regexp.MustCompile(`(?i)\{\{\s*vault:`)
+// vaultReference takes all that is white space to the extension's JavaScript.
+var vaultReference = regexp.MustCompile(`(?i)\{\{[\s\v\p{Z}\x{FEFF}]*vault:`)
 
 type vaultInput struct {
 	Action    string `json:"action" enum:"list,capture"`

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -150,8 +151,15 @@ var _ = define(Tool{
 	}
 	deadline := time.Now().Add(limit)
 	var args protocol.ObserveArgs
+	var notes []string
+	if in.Time > longestWait.Seconds() {
+		notes = append(notes, fmt.Sprintf("One wait lasts up to %s.", longestWait))
+	}
 	for {
 		outcome, err := send(c, protocol.Observe, args)
+		// The extension says each thing once.
+		notes = append(notes, outcome.Notes...)
+		outcome.Notes = notes
 		if err != nil || outcome.Page == nil {
 			return c.changed(outcome, err)
 		}
@@ -160,7 +168,8 @@ var _ = define(Tool{
 			return c.waited(outcome), nil
 		}
 		if left <= 0 {
-			return api.Result{}, protocol.Fail("timeout", "the text did not come or go within %s. Take a snapshot to see the page.", limit)
+			return api.Result{}, protocol.Fail("timeout", "the text did not come or go within %s. %s", limit,
+				strings.Join(append(notes, "Take a snapshot to see the page."), " "))
 		}
 		// Staying on one tab matters when another call makes a different one current.
 		c.tab = &outcome.Page.Tab
