@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -48,6 +49,9 @@ func TestCookiesStorageAndSavedSignIns(t *testing.T) {
 		h.Contains(t, s.Must("cookies", "action", "get", "name", "chip"), "value: crumb")
 		h.Contains(t, s.Must("storage", "action", "get", "name", "step", "area", "session"), "value: two")
 		h.Contains(t, s.Must("cookies", "action", "set", "name", "made", "value", "1", "httpOnly", true), "httpOnly")
+		s.Must("cookies", "action", "set", "name", "made", "value", "deep", "path", "/deep")
+		s.Must("cookies", "action", "remove", "name", "made", "path", "/deep")
+		h.Contains(t, s.Must("cookies", "action", "get", "name", "made"), "value: 1")
 		s.Must("storage", "action", "set", "name", "made", "value", "2")
 		h.Contains(t, s.Must("evaluate", "function", "localStorage.made"), `"2"`)
 		s.Must("clipboard", "action", "write", "text", "for the user")
@@ -65,6 +69,32 @@ func TestCookiesStorageAndSavedSignIns(t *testing.T) {
 			h.Contains(t, s.Must("cookies", "action", "list", "url", s.site.URL("/"), "store", "firefox-container-1"), `"boxed"`)
 			h.Lacks(t, s.Must("cookies", "action", "list", "url", s.site.URL("/")), "boxed")
 		}
+	})
+}
+
+func TestWhatTheUserForbidsMeanwhileIsNotDone(t *testing.T) {
+	withUser(t, byToken, func(t *testing.T, s scene) {
+		s.Agent = s.World.Agent(t, "--caps", "storage")
+		s.open(`<script>document.cookie = "kept=crumb"</script>`)
+		hold := func(tool string, pairs ...any) string {
+			return regexp.MustCompile(`id "(\w+)"`).FindStringSubmatch(s.MustFail("held", tool, pairs...))[1]
+		}
+		saves := []string{hold("logins", "action", "save", "name", "work"), hold("logins", "action", "save", "name", "work")}
+		s.Must("resume", "id", saves[0])
+		s.MustFail("bad_arguments", "resume", "id", saves[1])
+
+		script, cookie := hold("evaluate", "function", "fetch('/hit/script')"), hold("cookies", "action", "get", "name", "kept")
+		settings := s.World.Dashboard("settings")
+		settings.Click("#policy-evaluate")
+		h.Await(t, "the switch", func() bool { return strings.HasPrefix(s.Call("evaluate", "function", "1").Text, "switch_off") })
+		s.MustFail("switch_off", "resume", "id", script)
+
+		settings.Type("#policy-text", `{"block": ["127.0.0.1"], "approveIn": "token", "data": true}`)
+		settings.ClickText("Import policy")
+		h.Await(t, "the block", func() bool { return s.Call("snapshot").IsError })
+		s.MustFail("site_blocked", "resume", "id", cookie)
+		h.Lacks(t, s.Seen(), "crumb")
+		h.Lacks(t, s.site.Log(), "/hit/script")
 	})
 }
 

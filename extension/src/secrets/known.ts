@@ -4,8 +4,6 @@ import { BACKSLASH, decode, ENTITY, PERCENT, toSource } from "./escapes";
 import { type Needle, NeedleIndex } from "./needles";
 import { merge, replace, type Span } from "./spans";
 
-export { looksRandom } from "./random";
-
 const MAX_VALUES = 500;
 /** A shorter value turns up in ordinary text by chance, and masking it there would tell what it is. */
 const MIN_LONG = 8;

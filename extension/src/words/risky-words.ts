@@ -124,7 +124,7 @@ export const HARMLESS: Lexicon = {
   en: `merge request, merge requests, merge conflict, merge conflicts, merge queue, deploy keys, deploy tokens,
     order by, order of, purchase orders, post office, post code, post navigation, post mortem, post war,
     share price, share prices, share of, pay stubs, pay slips, pay gap, pay history, pay date, publish date, send date,
-    transfer news, transfer window, best buy,
+    transfer news, transfer window, best buy, don't ask again, do not ask again, don't show again,
     remove filter, remove filters, remove all filters, remove formatting`,
   de: "zahlen und fakten, daten und zahlen, filter löschen, filter entfernen, suche löschen",
   fr: "effacer les filtres, supprimer les filtres, supprimer le filtre, effacer la recherche",

@@ -17,7 +17,7 @@ table(
   `Delete | Delete this repository | Yes, delete | Permanently delete | De\u200blete
   | 🗑 Remove | Revoke access | Cancel subscription | I understand the consequences, delete this repository
   | Remove payment method | Delete merge request | Delete history | Konto löschen | KONTO LOSCHEN | Supprimer le compte | Sí, eliminar
-  | Close merge request and delete branch | I understand the consequences, delete this merge request
+  | Don't ask again and delete | Close merge request and delete branch | I understand the consequences, delete this merge request
   | Excluir conta | 削除する | アカウントを削除 | 계정 삭제 | 删除此仓库 | 刪除 | 删除记录`,
 );
 

@@ -11,17 +11,22 @@ type Cookie = chrome.cookies.Cookie;
 
 const SAME_SITE = { strict: "strict", lax: "lax", none: "no_restriction" } as const;
 
+function siteOfDomain(domain: string, { protocol, port }: URL): URL {
+  return new URL(`${protocol}//${domain.replace(/^\./, "")}:${port}`);
+}
+
 function isSentTo(host: string, { domain, hostOnly }: Cookie): boolean {
   const bare = domain.replace(/^\./, "");
   return host === bare || (!hostOnly && host.endsWith(`.${bare}`));
 }
 
-/** Every cookie that the host gets, on any path and in any partition but a blocked site's. */
+/** Every cookie that the host gets, on any path, but none of a blocked parent domain or partition. */
 export async function cookiesOf(url: URL, storeId: string | undefined): Promise<Cookie[]> {
   const all = await chrome.cookies.getAll({ storeId, partitionKey: {} });
   return all.filter((cookie) => {
+    if (!isSentTo(hostOf(url), cookie)) return false;
     const partition = URL.parse(cookie.partitionKey?.topLevelSite ?? "");
-    return isSentTo(hostOf(url), cookie) && !(partition && isBlocked(partition));
+    return !isBlocked(siteOfDomain(cookie.domain, url)) && !(partition && isBlocked(partition));
   });
 }
 
@@ -69,12 +74,17 @@ function describe(cookie: Cookie): string {
   return `${shownName(name)} (${value.length} characters) ${attributes.filter(Boolean).join(" ")}`;
 }
 
+function inStore({ store }: CookieArgs): string {
+  return store ? ` in ${store}` : "";
+}
+
 async function set(call: Call, url: URL, storeId: string | undefined, args: CookieArgs): Promise<Listing> {
   const { value = "", domain, path = "/", httpOnly, secure, sameSite, expires, partition } = args;
   const name = requireName(args.name, "set");
   // A cookie for a parent domain reaches that site too.
-  if (domain) await requireSite(call, new URL(`${url.protocol}//${domain.replace(/^\./, "")}:${url.port}`), "act");
-  await approveUse(call, siteOf(url), `Set the cookie ${shownName(name)}`, "change");
+  if (domain) await requireSite(call, siteOfDomain(domain, url), "act");
+  const reach = domain ? ` for all of ${siteOfDomain(domain, url).hostname}` : "";
+  await approveUse(call, siteOf(url), `Set the cookie ${shownName(name)}${reach}${inStore(args)}`, "change");
   const partitionKey = partition ? { topLevelSite: parseAddress(partition).origin } : undefined;
   const details = {
     url: url.origin,
@@ -105,10 +115,10 @@ export async function cookies(call: Call, args: CookieArgs): Promise<Listing> {
     throw new Failure("bad_arguments", "a store is a Firefox container, such as firefox-container-1.");
   }
   const storeId = args.store ?? findTab(call)?.cookieStore;
-  const site = siteOf(url) + (args.store ? ` in ${args.store}` : "");
+  const site = siteOf(url);
   if (args.action === "set") return set(call, url, storeId, args);
   if (args.action === "list") {
-    await approveUse(call, site, "List the site's cookies", "list");
+    await approveUse(call, site, `List the site's cookies${inStore(args)}`, "list");
     const lines = (await cookiesOf(url, storeId)).map(describe);
     return lines.length > 0 ? { lines } : { note: "The site has no cookies." };
   }
@@ -117,12 +127,12 @@ export async function cookies(call: Call, args: CookieArgs): Promise<Listing> {
   await approveUse(
     call,
     site,
-    `${isGet ? "Read" : "Remove"} the cookie ${shownName(name)}`,
+    `${isGet ? "Read" : "Remove"} the cookie ${shownName(name)}${inStore(args)}`,
     isGet ? "reveal" : "change",
   );
-  const named = (await cookiesOf(url, storeId)).filter(
+  const namesakes = (await cookiesOf(url, storeId)).filter((cookie) => cookie.name === name);
+  const named = namesakes.filter(
     (cookie) =>
-      cookie.name === name &&
       (!args.path || cookie.path === args.path) &&
       (!args.domain || cookie.domain === args.domain) &&
       (!args.partition || cookie.partitionKey?.topLevelSite === parseAddress(args.partition).origin),
@@ -131,6 +141,9 @@ export async function cookies(call: Call, args: CookieArgs): Promise<Listing> {
   if (!only) throw new Failure("not_found", "the site has no such cookie. The action list shows those that it has.");
   if (!isGet) {
     await Promise.all(named.map(removeCookie));
+    // A browser removes by address and name, which can take a cookie of a shorter path or a wider domain along.
+    const kept = namesakes.filter((cookie) => !named.includes(cookie));
+    await Promise.all(kept.map((cookie) => restoreCookie(cookie, storeId)));
     return { note: "Removed:", lines: named.map(describe) };
   }
   if (named.length > 1)

@@ -78,6 +78,7 @@ export function evaluate(call: Call, { function: source, target }: Commands["eva
         )
         .catch(unlessNavigated);
       result = await visit.wait(remote.frame.send("scriptResult", nonce), SCRIPT_MS).catch(unlessNavigated);
+      if (!result) tab.note("The page went away before the script returned, so it may not have run.");
     });
     await learnCookies(remote.frame.url, tab.cookieStore);
     if (result?.error !== undefined) {

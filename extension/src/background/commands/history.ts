@@ -20,14 +20,18 @@ export function hasHistoryAccess(): Promise<boolean> {
   return chrome.permissions.contains({ permissions: ["history", "bookmarks"] });
 }
 
-async function earliestTime({ days }: HistoryArgs): Promise<number> {
+function daysOf({ days }: HistoryArgs): number {
+  return Math.min(days && days > 0 ? days : Infinity, policy.historyDays);
+}
+
+async function earliestTime(args: HistoryArgs): Promise<number> {
   if (!(await hasHistoryAccess())) {
     throw new Failure(
       "switch_off",
       'the browser\'s permission for history is not granted. The user would have to turn on the switch "history" in the dashboard.',
     );
   }
-  return Date.now() - Math.min(days && days > 0 ? days : Infinity, policy.historyDays) * DAY_MS;
+  return Date.now() - daysOf(args) * DAY_MS;
 }
 
 function isShown(address: string | undefined): address is string {
@@ -44,13 +48,16 @@ function lineOf(url: string, title: string | undefined): string {
   return `${shownUrl(url)} ${JSON.stringify(shorten(mask(redactText(withoutUnseen(own))), 200))}`;
 }
 
-function listing(lines: Iterable<string>, { text = "", limit }: HistoryArgs): Listing {
+function listing(lines: Iterable<string>, args: HistoryArgs): Listing {
+  const { text = "", limit } = args;
   const words = text.toLowerCase().split(/\s+/);
   const matching = Iterator.from(lines).filter((line) => words.every((word) => line.toLowerCase().includes(word)));
   const found = matching.take(Math.min(limit && limit > 0 ? limit : DEFAULT_LIMIT, MOST_RESULTS)).toArray();
   return {
     note:
-      found.length > 0 ? undefined : `Nothing matches within the last ${policy.historyDays} days that the user allows.`,
+      found.length > 0
+        ? undefined
+        : `Nothing matches within the last ${daysOf(args)} days. The user allows ${policy.historyDays}.`,
     lines: found,
   };
 }
@@ -76,7 +83,7 @@ export async function history(_: Call, args: HistoryArgs): Promise<Listing> {
     .filter((time) => time >= startTime);
   return listing(
     times.sort((a, b) => b - a).map((time) => stamp(time)),
-    { limit: args.limit },
+    { ...args, text: "" },
   );
 }
 
@@ -84,7 +91,7 @@ function* bookmarksIn(nodes: chrome.bookmarks.BookmarkTreeNode[], folders: strin
   for (const { url, title, children, dateAdded = 0, dateLastUsed = 0 } of nodes) {
     if (children) yield* bookmarksIn(children, title ? [...folders, title] : folders, since);
     else if (isShown(url) && Math.max(dateAdded, dateLastUsed) >= since)
-      yield `${lineOf(url, title)} in ${JSON.stringify(redactText(folders.join("/")))}`;
+      yield `${lineOf(url, title)} in ${JSON.stringify(redactText(withoutUnseen(folders.join("/"))))}`;
   }
 }
 

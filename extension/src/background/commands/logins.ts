@@ -1,7 +1,7 @@
 // Saved sign-in states: a site's cookies and storage, encrypted under a key that never leaves this profile.
 
 import type { Listing, LoginArgs } from "../../protocol.gen";
-import { Failure } from "../../shared/failure";
+import { Failure, ignore } from "../../shared/failure";
 import { quote } from "../../shared/text";
 import type { Call } from "../gate/call";
 import { Queue } from "../signal";
@@ -26,10 +26,10 @@ interface State {
 
 const KEY = "login key";
 const AREAS = ["local", "session"] as const;
-const keyUses = new Queue();
+const writes = new Queue();
 
 function profileKey(): Promise<CryptoKey> {
-  return keyUses.run(async () => {
+  return writes.run(async () => {
     const existing = await load<CryptoKey>(KEY);
     if (existing) return existing;
     const key = await generateKey();
@@ -38,13 +38,42 @@ function profileKey(): Promise<CryptoKey> {
   });
 }
 
-async function restore(top: Remote, state: State, storeId: string | undefined): Promise<void> {
-  await Promise.all((await cookiesOf(top.frame.url, storeId)).map(removeCookie));
-  await Promise.all(state.cookies.map((cookie) => restoreCookie(cookie, storeId)));
+async function replaceCookies(url: URL, cookies: State["cookies"], storeId: string | undefined): Promise<void> {
+  await Promise.all((await cookiesOf(url, storeId)).map(removeCookie));
+  for (const cookie of cookies) await restoreCookie(cookie, storeId);
+}
+
+async function stateOf(top: Remote, storeId: string | undefined): Promise<State> {
+  return {
+    cookies: await cookiesOf(top.frame.url, storeId),
+    local: await top.call("readStorage", "local"),
+    session: await top.call("readStorage", "session"),
+  };
+}
+
+async function adopt(top: Remote, state: State, storeId: string | undefined): Promise<void> {
+  await replaceCookies(top.frame.url, state.cookies, storeId);
   for (const area of AREAS) {
     const present = (await top.call("readStorage", area)).map(([name]): [string, null] => [name, null]);
     await top.call("writeStorage", area, [...present, ...state[area]]);
   }
+}
+
+/** A failure halfway would leave the user signed in as nobody. */
+async function restore(top: Remote, state: State, storeId: string | undefined): Promise<void> {
+  const before = await stateOf(top, storeId);
+  await adopt(top, state, storeId).catch(async (error) => {
+    await adopt(top, before, storeId).catch(ignore);
+    throw error;
+  });
+}
+
+async function requireFree(key: string): Promise<void> {
+  if (await load<Login>(key))
+    throw new Failure(
+      "bad_arguments",
+      "a sign-in is saved under that name already. Delete it first, or choose another.",
+    );
 }
 
 export function logins(call: Call, { action, name: given }: LoginArgs): Promise<Listing> {
@@ -63,11 +92,7 @@ export function logins(call: Call, { action, name: given }: LoginArgs): Promise<
     const login = await load<Login>(prefix + name);
     if (!login && action !== "save")
       throw new Failure("not_found", "no sign-in is saved under that name for this site.");
-    if (login && action === "save")
-      throw new Failure(
-        "bad_arguments",
-        "a sign-in is saved under that name already. Delete it first, or choose another.",
-      );
+    if (action === "save") await requireFree(prefix + name);
     const what = {
       save: "Save your sign-in as",
       restore: "Replace your sign-in with",
@@ -81,17 +106,12 @@ export function logins(call: Call, { action, name: given }: LoginArgs): Promise<
       if (!state) throw new Failure("failed", "that saved sign-in is damaged, so nothing was changed.");
       await restore(top, state, storeId);
     } else {
-      const state: State = {
-        cookies: await cookiesOf(top.frame.url, storeId),
-        local: await top.call("readStorage", "local"),
-        session: await top.call("readStorage", "session"),
-      };
-      await save(prefix + name, {
-        version: 1,
-        name,
-        saved: Date.now(),
-        ...(await seal(await profileKey(), [name, site], state)),
-      } satisfies Login);
+      const sealed = await seal(await profileKey(), [name, site], await stateOf(top, storeId));
+      // Another call may have taken the name while the user was deciding.
+      await writes.run(async () => {
+        await requireFree(prefix + name);
+        await save(prefix + name, { version: 1, name, saved: Date.now(), ...sealed } satisfies Login);
+      });
     }
     return { note: { save: "Saved.", restore: "Restored. Navigate or reload to use it.", delete: "Deleted." }[action] };
   });

@@ -6,6 +6,7 @@ import { quote, withoutClocks } from "../../shared/text";
 import type { Choice, Question } from "../../shared/ui";
 import { record } from "../journal";
 import { stateChanged } from "../signal";
+import { requireSite } from "./access";
 import type { Call } from "./call";
 import { mask } from "./last-filter";
 import { policy } from "./policy";
@@ -75,6 +76,8 @@ export async function approve(call: Call, proposal: Proposal): Promise<boolean> 
     }, ignore);
   });
   if (answer.choice === DENY.id) throw denial(answer);
+  // The user may have blocked the site meanwhile.
+  await requireSite(call, new URL(site), "act");
   if (answer.choice !== ONCE.id) {
     const described = proposal.scope ? `${mask(what)}, sent to ${proposal.scope}` : mask(what);
     await remember({ key, site, what: described }, answer.choice === FOR_AGENT.id ? call.agent : undefined);

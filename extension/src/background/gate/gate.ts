@@ -20,7 +20,7 @@ import { Call } from "./call";
 import { type Effect, effectOf } from "./effects";
 import { filtered, learnCookies } from "./last-filter";
 import { pauseChanged, paused, pausedFailure, setPaused } from "./pause";
-import { policy, policyProblem } from "./policy";
+import { policy, policyChanged, policyProblem } from "./policy";
 import { answerByToken, withdrawAll } from "./questions";
 import { admitToRun } from "./runs";
 import { validate } from "./validate";
@@ -29,10 +29,10 @@ type Send = (message: Reply) => void;
 export type LinkCommand =
   "cancel" | "leave" | "pause" | "answer" | "status" | "complain" | "respond" | "addCheckpoint" | "listCheckpoints";
 
-const running = new Set<Call>();
+const running = new Map<Call, Effect>();
 
 function abortCalls(cause: Failure, which: (call: Call) => boolean = () => true): void {
-  for (const call of running) if (which(call)) call.abort(cause);
+  for (const call of running.keys()) if (which(call)) call.abort(cause);
 }
 
 const cancelled = (): Failure => new Failure("cancelled", "the call was cancelled.");
@@ -76,14 +76,17 @@ function commandOf(request: Request): keyof Commands {
   return command;
 }
 
+function missingSwitch({ needs }: Effect): Failure | undefined {
+  if (!needs || policy[needs]) return undefined;
+  return new Failure(
+    "switch_off",
+    `this needs the switch "${needs}", which the user would have to turn on in the dashboard.`,
+  );
+}
+
 async function admit(call: Call, effect: Effect): Promise<void> {
-  if (paused) throw pausedFailure();
-  if (effect.needs && !policy[effect.needs]) {
-    throw new Failure(
-      "switch_off",
-      `this needs the switch "${effect.needs}", which the user would have to turn on in the dashboard.`,
-    );
-  }
+  const refusal = paused ? pausedFailure() : missingSwitch(effect);
+  if (refusal) throw refusal;
   if (effect.kind !== "change") return;
   const start = Math.max(Date.now(), call.agent.lastChange + policy.paceMs);
   call.agent.lastChange = start;
@@ -94,7 +97,7 @@ async function perform(call: Call, command: keyof Commands, args: unknown): Prom
   const effect = effectOf(command, args);
   const handler = handlers[command as keyof typeof handlers] as (call: Call, args: unknown) => Promise<unknown>;
   let outcome: Pick<Reply, "result" | "error">;
-  running.add(call);
+  running.set(call, effect);
   try {
     await admit(call, effect);
     if (call.agent.run) await admitToRun(call, call.agent.run, command, args);
@@ -144,6 +147,13 @@ pauseChanged.listen(() => {
   if (!paused) return;
   abortCalls(pausedFailure());
   withdrawAll(pausedFailure());
+});
+
+policyChanged.listen(() => {
+  for (const [call, effect] of running) {
+    const refusal = missingSwitch(effect);
+    if (refusal) call.abort(refusal);
+  }
 });
 
 export const gate: Receiver = {

@@ -1,6 +1,7 @@
 // The last look at every reply: a value that was once found to be secret goes, wherever it turns up.
 
-import { KnownSecrets, looksRandom } from "../../secrets/known";
+import { KnownSecrets } from "../../secrets/known";
+import { looksRandom } from "../../secrets/random";
 import { ignore } from "../../shared/failure";
 
 const LEAST_COOKIE_LENGTH = 16;

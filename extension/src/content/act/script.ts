@@ -2,8 +2,8 @@
 // it runs in the page's world, and gets its element and gives its result through events named by a nonce.
 
 import { findSecrets } from "../../secrets/detect";
-import { looksRandom } from "../../secrets/known";
 import { secretKindOfName } from "../../secrets/names";
+import { looksRandom } from "../../secrets/random";
 import { Failure } from "../../shared/failure";
 import type { Handle } from "../../shared/frame-calls";
 import { randomId } from "../../shared/text";

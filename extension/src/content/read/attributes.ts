@@ -1,7 +1,7 @@
 // What the agent may read of an element's attributes.
 
-import { looksRandom } from "../../secrets/known";
 import { secretKindOfName } from "../../secrets/names";
+import { looksRandom } from "../../secrets/random";
 import { scrubUrl } from "../../secrets/url";
 import { shorten, withoutMarks, withoutUnseen } from "../../shared/text";
 import { isTextInput } from "../dom";
