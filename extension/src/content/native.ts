@@ -24,7 +24,6 @@ export const hasAttributes = unbound(Element.prototype.hasAttributes);
 export const attributeOf = unbound(Element.prototype.getAttribute);
 export const attributeNamesOf = unbound(Element.prototype.getAttributeNames);
 export const matches = unbound(Element.prototype.matches as (selector: string) => boolean);
-export const css = unbound(CSSStyleDeclaration.prototype.getPropertyValue);
 export const styleOf = window.getComputedStyle.bind(window);
 
 export interface Rect {

@@ -1,7 +1,7 @@
 // The few things that a content script does differently in each browser family.
 
 import { TRANSFER_EVENT, TRANSFER_MADE_EVENT, type TransferContent, transferOf } from "../shared/hook-messages";
-import { getter, tagOf } from "./native";
+import { getter, styleOf, tagOf } from "./native";
 
 // biome-ignore format: a table
 const SHADOW_HOSTS = new Set([
@@ -18,6 +18,35 @@ export function shadowRootOf(element: Element, tag = tagOf(element)): ShadowRoot
   if (HAS_DEBUGGER) return element instanceof HTMLElement ? chrome.dom.openOrClosedShadowRoot(element) : null;
   return firefoxRootOf(element as FirefoxElement);
 }
+
+type StyleReader = (style: CSSStyleDeclaration) => string;
+
+const STYLE_READERS = {
+  backgroundColor: (style) => style.backgroundColor,
+  clipPath: (style) => style.clipPath,
+  content: (style) => style.content,
+  contentVisibility: (style) => style.contentVisibility,
+  cursor: (style) => style.cursor,
+  display: (style) => style.display,
+  filter: (style) => style.filter,
+  fontSize: (style) => style.fontSize,
+  opacity: (style) => style.opacity,
+  overflow: (style) => style.overflow,
+  position: (style) => style.position,
+  visibility: (style) => style.visibility,
+  webkitTextFillColor: (style) => style.webkitTextFillColor,
+  webkitTextSecurity: (style) => (style as unknown as { webkitTextSecurity: string }).webkitTextSecurity,
+  whiteSpaceCollapse: (style) => style.whiteSpaceCollapse,
+} satisfies Record<string, StyleReader>;
+
+function readerFromPrototype(name: string): [string, StyleReader] {
+  return [name, getter(Object.getPrototypeOf(styleOf(document.createElement("p"))), name)];
+}
+
+/** The properties that are read for every element. Chromium is fastest with a name in the code, Firefox with a getter. */
+export const css = HAS_DEBUGGER
+  ? STYLE_READERS
+  : (Object.fromEntries(Object.keys(STYLE_READERS).map(readerFromPrototype)) as typeof STYLE_READERS);
 
 /**
  * A paste event whose data the page can read. Firefox ignores a DataTransfer given to the constructor, and takes

@@ -23,20 +23,33 @@ const DIGEST = containing(context.DIGESTS);
 const REVEAL = containing(context.REVEALS);
 const LABEL_PART = eachOf(...SECRET_NAMES, names.CODE, names.CARD, context.LABEL_WORDS);
 
-/** A block's surroundings, asked for and folded at most once. */
+/** Gives the words near a block, nearest first. */
+export type Sources = () => string[] | IteratorObject<string>;
+
+/** A block's surroundings, asked for at most once and read only as far as needed. */
 export class Surroundings {
-  readonly #ask: () => string;
-  #text: string | undefined;
+  readonly #ask: Sources;
+  readonly #read: string[] = [];
+  #unread: Iterator<string> | undefined;
   #lines: string[] | undefined;
   #nearest: string | undefined;
 
-  constructor(ask: () => string) {
+  constructor(ask: Sources) {
     this.#ask = ask;
   }
 
+  *#sources(): Generator<string, undefined> {
+    yield* this.#read;
+    this.#unread ??= Iterator.from(this.#ask());
+    for (let next = this.#unread.next(); !next.done; next = this.#unread.next()) {
+      if (!next.value) continue;
+      this.#read.push(next.value);
+      yield next.value;
+    }
+  }
+
   get text(): string {
-    this.#text ??= this.#ask();
-    return this.#text;
+    return [...this.#sources()].join("\n");
   }
 
   /** The first of the lines, which is all that most candidates need. */
@@ -45,11 +58,12 @@ export class Surroundings {
     return this.#nearest;
   }
 
-  *#folded(): Generator<string, undefined> {
-    for (const line of this.text.split("\n", MAX_LINES)) {
-      const folded = foldName(line.slice(0, MAX_LINE));
-      if (folded) yield folded;
-    }
+  #folded(): IteratorObject<string, undefined> {
+    return this.#sources()
+      .flatMap((source) => source.split("\n", MAX_LINES))
+      .take(MAX_LINES)
+      .map((line) => foldName(line.slice(0, MAX_LINE)))
+      .filter(Boolean);
   }
 
   /** Folded lines, nearest first. */

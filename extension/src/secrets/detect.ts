@@ -2,7 +2,7 @@
 
 import { findCards } from "./cards";
 import { findRecoveryCodes, findSeedPhrases, findSetupKeys } from "./codes";
-import { Surroundings } from "./context";
+import { type Sources, Surroundings } from "./context";
 import { findFormats } from "./formats";
 import { findLabelled, findLoneValue } from "./labelled";
 import { type Outline, outlineOf } from "./outline";
@@ -19,10 +19,10 @@ const URL =
   /(?:\b[a-z][a-z\d+]{1,20}:\/\/|\bwww\.|(?<![^\s"'(=])\/(?=[\w-]{1,40}[/?])|\b[a-z\d-]{1,40}\.[a-z]{2,6}\/)[^\s"<>`\\]+/gi;
 
 /**
- * The secrets in one block of text, sorted and disjoint. `surroundings` gives nearby words, nearest first and
- * one source to a line. It is called at most once, and only for a candidate that the text alone does not settle.
+ * The secrets in one block of text, sorted and disjoint. `surroundings` is called at most once,
+ * and only for a candidate that the text alone does not settle.
  */
-export function findSecrets(text: string, surroundings: () => string): Span[] {
+export function findSecrets(text: string, surroundings: Sources): Span[] {
   if (text.length < 4) return [];
   const outline = outlineOf(text);
   const hasLongWord = outline.longestWord >= LONG_WORD;

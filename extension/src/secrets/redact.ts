@@ -10,7 +10,7 @@ import { findInQuery, scrubUrl } from "./url";
 
 /** Replaces each secret in the text by `[redacted KIND]`. */
 export function redactText(text: string, surroundings = ""): string {
-  const spans = findSecrets(text, () => surroundings);
+  const spans = findSecrets(text, () => [surroundings]);
   return replace(text, spans, ({ kind }) => `[redacted ${kind}]`);
 }
 
@@ -52,7 +52,7 @@ function redactForm(form: string): string {
   const inValues = matches(form, /[^&]+/g).flatMap(({ 0: field, index }) => {
     const start = field.indexOf("=") + 1;
     const raw = field.slice(start).replaceAll("+", " ");
-    const spans = findSecrets(decode(raw, PERCENT), () => field.slice(0, start));
+    const spans = findSecrets(decode(raw, PERCENT), () => [field.slice(0, start)]);
     return shift(toSource(spans, raw, PERCENT), index + start);
   });
   return replace(form, merge([...findInQuery(form), ...inValues]));

@@ -20,7 +20,7 @@ import {
 } from "./samples";
 
 function found(text: string, surroundings = ""): string[] {
-  return findSecrets(text, () => surroundings).map(({ start, end }) => text.slice(start, end));
+  return findSecrets(text, () => [surroundings]).map(({ start, end }) => text.slice(start, end));
 }
 
 const NEW_TOKEN = "Your new token has been generated. Copy it now as it will not be shown again.";
@@ -56,7 +56,7 @@ for (const [prefix, length, kind, alphabet] of FORMATS) {
         const text = [...before, secret, ...after].join(" ");
         const start = text.indexOf(secret);
         assert.deepEqual(
-          findSecrets(text, () => ""),
+          findSecrets(text, () => []),
           [{ start, end: start + secret.length, kind }],
         );
       }),
@@ -236,7 +236,7 @@ test("spans are sorted, disjoint and inside any text, and the surroundings are a
       let position = 0;
       const spans = findSecrets(text, () => {
         asked++;
-        return "API key\nRecovery codes";
+        return ["API key", "Recovery codes"];
       });
       for (const { start, end } of spans) {
         assert.ok(position <= start && start < end && end <= text.length);

@@ -40,7 +40,7 @@ function surveyValues(): void {
   for (const [name, value] of storedItems()) {
     if (
       value.length >= 16 &&
-      (secretKindOfName(name) || findSecrets(value, () => name).length > 0) &&
+      (secretKindOfName(name) || findSecrets(value, () => [name]).length > 0) &&
       looksRandom(value)
     )
       noteSecret(value);

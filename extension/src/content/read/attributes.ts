@@ -60,8 +60,8 @@ export function attributeFor(sight: Sight, element: Element, name: string, value
   }
   const needsContext =
     !NAMING_ATTRIBUTE.test(name) && /\S{16}/.test(value) && (name === "value" || name.startsWith("data-"));
-  const label = needsContext ? `${name}\n${surroundingsOf(element)}` : "";
-  return shorten(withoutMarks(redactString(element, value, label)), LONGEST_ATTRIBUTE);
+  const surroundings = (): string[] => (needsContext ? [name, ...surroundingsOf(element)] : []);
+  return shorten(withoutMarks(redactString(element, value, surroundings)), LONGEST_ATTRIBUTE);
 }
 
 export function attributesOf(sight: Sight, element: Element): Array<[name: string, value: string]> {

@@ -31,7 +31,7 @@ function drawsSecret(sight: Sight, seen: Seen): boolean {
   return (
     states !== undefined ||
     (name + value).includes(SECRET_START) ||
-    redactString(element, rawValueOf(element), name).includes(SECRET_START)
+    redactString(element, rawValueOf(element), () => [name]).includes(SECRET_START)
   );
 }
 

@@ -3,7 +3,8 @@
 
 import { collapse, shorten } from "../../shared/text";
 import { labelsOf, referenced } from "../dom";
-import { css, styleOf } from "../native";
+import { styleOf } from "../native";
+import { css } from "../platform";
 import { secretKindOfField } from "../sight/secret-fields";
 import { isMasked, redactString, shownText } from "../sight/secret-text";
 import { Seen, type SeenText, type Sight } from "../sight/sight";
@@ -59,7 +60,7 @@ class Naming {
     // 2A: hidden and not referenced.
     if (!isRoot && !traversal.includeHidden) {
       if (!seen.rendered || seen.attribute("aria-hidden") === "true") return "";
-      if (css(seen.style, "visibility") !== "visible") return this.ofContent(seen, traversal);
+      if (css.visibility(seen.style) !== "visible") return this.ofContent(seen, traversal);
     }
     if (seen.attributes.length === 0 && !isRoot && /^(?:span|b|i|em|strong|div|p)$/.test(seen.tag))
       return this.ofContent(seen, traversal);
@@ -158,7 +159,7 @@ class Naming {
   private generated(seen: Seen, pseudo: string): string {
     if (!seen.rendered) return "";
     const style = styleOf(seen.element, pseudo);
-    const content = css(style, "content");
+    const content = css.content(style);
     if (content === "none" || content === "normal" || style.display === "none" || style.visibility !== "visible")
       return "";
     const tokens: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|attr\([\w-]+\)|\//g) ?? [];

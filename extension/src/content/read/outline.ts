@@ -5,8 +5,8 @@ import { scrubUrl } from "../../secrets/url";
 import type { OutlineOptions } from "../../shared/frame-calls";
 import { collapse, shorten } from "../../shared/text";
 import { labelsOf, toBox } from "../dom";
-import { css } from "../native";
 import { register } from "../nodes";
+import { css } from "../platform";
 import { shownText } from "../sight/secret-text";
 import type { Seen, SeenText, Sight } from "../sight/sight";
 import {
@@ -75,7 +75,7 @@ export class Outliner {
     if (!shown || this.muted > 0) return;
     const inView = text.rect !== undefined && isInViewport(this.sight, text.rect);
     if (!/[^\S ]| {2}/.test(shown)) this.lines.text(shown, inView);
-    else if (css(text.parent.style, "white-space-collapse") === "collapse")
+    else if (css.whiteSpaceCollapse(text.parent.style) === "collapse")
       this.lines.text(shown.replace(/\s+/g, " "), inView);
     else {
       for (const [i, line] of shown.split("\n").entries()) {

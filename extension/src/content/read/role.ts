@@ -1,5 +1,6 @@
 import { LISTENER_EVENT } from "../../shared/hook-messages";
-import { attributeOf, css, tagOf } from "../native";
+import { attributeOf, tagOf } from "../native";
+import { css } from "../platform";
 import type { Seen } from "../sight/sight";
 
 const words = (list: string): Set<string> => new Set(list.split(" "));
@@ -96,7 +97,7 @@ function noteListener(event: Event): void {
 }
 
 function cursorOf(seen: Seen | undefined): string | undefined {
-  if (seen) seen.cursor ??= css(seen.style, "cursor");
+  if (seen) seen.cursor ??= css.cursor(seen.style);
   return seen?.cursor;
 }
 

@@ -1,4 +1,4 @@
-import { css } from "../native";
+import { css } from "../platform";
 import type { Color, Seen } from "./sight";
 
 /** Below this WCAG ratio, text cannot be told from what is behind it. */
@@ -69,7 +69,7 @@ export function backdropOf(seen: Seen): Color {
   for (; at && !at.backdrop; at = at.parent) chain.push(at);
   let color = at?.backdrop ?? canvasColor(chain.at(-1) ?? seen);
   for (const element of chain.reverse()) {
-    color = over(parseColor(css(element.style, "background-color")), color);
+    color = over(parseColor(css.backgroundColor(element.style)), color);
     element.backdrop = color;
   }
   return color;

@@ -1,12 +1,13 @@
 // Replaces secrets in text, a run at a time, so that one is found however many elements it is split across.
 
 import { SECRET_END, SECRET_START } from "../../protocol.gen";
+import type { Sources } from "../../secrets/context";
 import { findSecrets, type Span } from "../../secrets/detect";
 import { merge } from "../../secrets/spans";
 import { withoutUnseen } from "../../shared/text";
 import { DOCUMENT, knownSecrets, noteSecret } from "../identity";
-import { css } from "../native";
 import { registerSecret } from "../nodes";
+import { css } from "../platform";
 import type { Seen, SeenText, Sight } from "./sight";
 import { surroundingsOf } from "./surroundings";
 import { stateOf } from "./visibility";
@@ -17,7 +18,7 @@ const SHORT_RUN = 300;
 type Piece = SeenText | " " | "\n";
 
 export function isMasked(style: CSSStyleDeclaration): boolean {
-  const security = css(style, "-webkit-text-security");
+  const security = css.webkitTextSecurity(style);
   return security !== "none" && security !== "";
 }
 
@@ -42,12 +43,12 @@ function rawOf(piece: Piece): string {
   return typeof piece === "string" ? piece : piece.raw;
 }
 
-function detect(text: string, surroundings: () => string): Span[] {
+function detect(text: string, surroundings: Sources): Span[] {
   const spans = findSecrets(text, surroundings);
   return knownSecrets.size > 0 ? merge([...spans, ...knownSecrets.spansIn(text)]) : spans;
 }
 
-function spansOf(pieces: Piece[], text: string, surroundings: () => string): Span[] {
+function spansOf(pieces: Piece[], text: string, surroundings: Sources): Span[] {
   const masked: Span[] = [];
   let offset = 0;
   for (const piece of pieces) {
@@ -94,14 +95,11 @@ function replaceSpans(sight: Sight, pieces: Piece[], text: string, spans: Span[]
 
 function redactRun(sight: Sight, owner: Seen): void {
   let pieces = piecesOf(sight, owner);
-  let around: string | undefined;
-  const surroundings = (): string => {
-    around ??= surroundingsOf(
+  const surroundings: Sources = () =>
+    surroundingsOf(
       owner.element,
       pieces.flatMap((piece) => (typeof piece === "string" ? [] : piece.parent.element)),
     );
-    return around;
-  };
   let text = pieces.map(rawOf).join("");
   let spans = spansOf(pieces, text, surroundings);
   if (spans.length === 0 && pieces.length > 1 && text.length < SHORT_RUN && /\S{8}/.test(text)) {
@@ -119,11 +117,11 @@ export function shownText(sight: Sight, text: SeenText): string {
 }
 
 /** For text that is no text node: an attribute, a value, a title. */
-export function redactString(element: Element, value: string, label = ""): string {
+export function redactString(element: Element, value: string, surroundings: Sources = () => []): string {
   const text = withoutUnseen(value);
   let redacted = "";
   let kept = 0;
-  for (const span of detect(text, () => label)) {
+  for (const span of detect(text, surroundings)) {
     redacted += text.slice(kept, span.start) + markFor(element, span.kind, text.slice(span.start, span.end));
     kept = span.end;
   }

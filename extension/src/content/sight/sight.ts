@@ -6,7 +6,6 @@ import { childNodesOf, parentOf } from "../dom";
 import {
   attributeNamesOf,
   attributeOf,
-  css,
   dataOf,
   hasAttributes,
   nodeTypeOf,
@@ -15,6 +14,7 @@ import {
   styleOf,
   tagOf,
 } from "../native";
+import { css } from "../platform";
 
 const { TEXT_NODE, ELEMENT_NODE } = Node;
 const NONE: string[] = [];
@@ -54,7 +54,7 @@ export class Seen {
     this.style = styleOf(element);
     this.tag = tagOf(element);
     this.attributes = hasAttributes(element) ? [...attributeNamesOf(element)] : NONE;
-    this.display = css(this.style, "display");
+    this.display = css.display(this.style);
     this.rendered = this.display !== "none" && this.display !== "" && (parent?.shows(element) ?? true);
     const isInline = this.display !== "block" && /^(?:inline|contents|ruby|math)/.test(this.display);
     // Such a wrapper makes one row of a grid's cells.

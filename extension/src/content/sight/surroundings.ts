@@ -39,21 +39,22 @@ function ownLabels(element: Element): string[] {
 }
 
 /** Nearest first: what the elements call themselves, the column, the blocks before, and the heading. */
-export function surroundingsOf(block: Element, holders: Element[] = []): string {
-  const named = [...new Set([...holders.slice(0, 8), block])].flatMap(ownLabels);
-  const before: string[] = [];
+export function* surroundingsOf(block: Element, holders: Element[] = []): Generator<string, undefined> {
+  for (const element of new Set([...holders.slice(0, 8), block])) yield* ownLabels(element);
+  yield columnHeader(block);
+  let blocks = 0;
   let at: Node | undefined = block;
   for (let steps = 0; at && steps < MOST_STEPS; steps++) {
-    const isPastItems: boolean = before.length >= NEAR_BLOCKS && ITEM.test((at as Element).localName);
+    const isPastItems: boolean = blocks >= NEAR_BLOCKS && ITEM.test((at as Element).localName);
     const previous: Node | null = isPastItems ? null : at.previousSibling;
     at = previous ?? parentOf(at);
     if (!previous || previous instanceof Comment) continue;
     const element = previous instanceof Element ? previous : undefined;
     if (element && (WITHOUT_WORDS.test(element.localName) || element.hasAttribute("hidden"))) continue;
     const isHeading = element && (HEADING.test(element.localName) || element.role === "heading");
-    const text = isHeading || before.length < NEAR_BLOCKS ? headOf(previous) : "";
-    if (text) before.push(text);
+    const text = isHeading || blocks < NEAR_BLOCKS ? headOf(previous) : "";
+    if (text) blocks++;
+    yield text;
     if (isHeading) break;
   }
-  return [...named, columnHeader(block), ...before].filter(Boolean).join("\n");
 }

@@ -1,6 +1,7 @@
 // Whether a person could see something, after scrolling to it.
 
-import { css, type Rect, rectOfText } from "../native";
+import { type Rect, rectOfText } from "../native";
+import { css } from "../platform";
 import { backdropOf, parseColor, standsOut } from "./color";
 import type { Concealment, Seen, SeenText, Sight } from "./sight";
 
@@ -14,7 +15,7 @@ const EMPTY_SHAPE = /^(?:(?:circle|ellipse)\(0(?:px|%)|polygon\((?:0(?:px|%),? ?
 const COLOR = /[a-z]+\([^)]*\)/g;
 
 function hasEmptyClipPath(seen: Seen): boolean {
-  const path = css(seen.style, "clip-path");
+  const path = css.clipPath(seen.style);
   if (path === "none") return false;
   const insets = /^inset\(([-\d.%px ]+)/.exec(path)?.[1]?.trim().split(" ");
   if (!insets) return EMPTY_SHAPE.test(path);
@@ -36,19 +37,19 @@ function isOutOfFlow({ position }: CSSStyleDeclaration): boolean {
 function conceal(seen: Seen, outer: Concealment): Concealment {
   const { style, display, tag } = seen;
   if (display === "contents" || outer.opacity === 0) return outer;
-  let opacity = outer.opacity * Number(css(style, "opacity"));
-  const filter = css(style, "filter");
+  let opacity = outer.opacity * Number(css.opacity(style));
+  const filter = css.filter(style);
   if (filter !== "none") opacity *= Number(/opacity\(([\d.]+)\)/.exec(filter)?.[1] ?? 1);
   if (hasEmptyClipPath(seen)) opacity = 0;
   if (display === "inline") return opacity === outer.opacity ? outer : { ...outer, opacity };
-  const position = css(style, "position");
+  const position = css.position(style);
   if (
-    css(style, "content-visibility") === "hidden" ||
+    css.contentVisibility(style) === "hidden" ||
     ((position === "absolute" || position === "fixed") && hasEmptyClip(style))
   )
     opacity = 0;
   // The overflow of these two is the viewport's.
-  const clips = tag !== "html" && tag !== "body" && css(style, "overflow") !== "visible";
+  const clips = tag !== "html" && tag !== "body" && css.overflow(style) !== "visible";
   if (!clips && opacity === outer.opacity && position !== "fixed") return outer;
   return { opacity, clipper: clips ? seen : outer.clipper, fixed: outer.fixed || position === "fixed" };
 }
@@ -167,9 +168,9 @@ function isSvgTextLegible(sight: Sight, seen: Seen, rect: Rect, opacity: number)
 function isLegible(sight: Sight, seen: Seen, rect: Rect, opacity: number): boolean {
   if (SVG_TEXT.test(seen.tag)) return isSvgTextLegible(sight, seen, rect, opacity);
   // Many lines of tiny text make a tall box.
-  if (Number.parseFloat(css(seen.style, "font-size")) < LEAST_TEXT_HEIGHT) return false;
+  if (Number.parseFloat(css.fontSize(seen.style)) < LEAST_TEXT_HEIGHT) return false;
   return (
-    standsOut(parseColor(css(seen.style, "-webkit-text-fill-color")), backdropOf(seen), opacity) ||
+    standsOut(parseColor(css.webkitTextFillColor(seen.style)), backdropOf(seen), opacity) ||
     hasOtherBackdrop(sight, seen, rect)
   );
 }
@@ -179,7 +180,7 @@ function judge(sight: Sight, text: SeenText): NonNullable<SeenText["state"]> {
   if (!owner.shows(text.node)) return "hidden";
   // White space draws nothing itself, but parts the words around it.
   if (!/\S/.test(text.raw)) return "visible";
-  if (css(owner.style, "visibility") !== "visible") return "hidden";
+  if (css.visibility(owner.style) !== "visible") return "hidden";
   const rect = rectOfText(text.node);
   text.rect = rect;
   const { opacity, clipper } = concealmentOf(owner);
