@@ -1,4 +1,5 @@
 export PATH := $(PATH):$(CURDIR)/.tools/gitea/bin:$(CURDIR)/.tools/golangci-lint/bin:$(CURDIR)/.tools/geckodriver/bin
+export CGO_ENABLED := 0
 
 .PHONY: build demo test lint generate dist bench soak
 

@@ -34,7 +34,7 @@ func Root() string {
 func Build(dir string) error {
 	Binary = filepath.Join(dir, "drawbridge")
 	build := exec.Command("go", "build", "-o", Binary, "./cmd/drawbridge")
-	build.Dir = Root()
+	build.Dir, build.Env = Root(), append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("build the binary: %w\n%s", err, output)
 	}

@@ -44,7 +44,7 @@ func (e exitCode) Error() string { return fmt.Sprint("exit code ", int(e)) }
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	command, err := Root().ExecuteContextC(ctx)
+	command, err := rootCommand(os.Args[1:]).ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
@@ -64,8 +64,7 @@ func Main() int {
 	return exitCodeOf(failure.Code)
 }
 
-// Root builds the tree of commands.
-func Root() *cobra.Command {
+func rootCommand(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use: "drawbridge", Long: overview, Version: api.Release, SilenceErrors: true, SilenceUsage: true,
 		Example: "  drawbridge setup\n  drawbridge navigate https://example.com\n  drawbridge click e12",
@@ -76,7 +75,7 @@ func Root() *cobra.Command {
 		command.GroupID = userGroup
 		root.AddCommand(command)
 	}
-	addToolCommands(root)
+	addToolCommands(root, toolsNeededFor(root, args))
 	return root
 }
 

@@ -19,10 +19,27 @@ import (
 	"drawbridge/internal/tools"
 )
 
-func addToolCommands(root *cobra.Command) {
-	for _, tool := range tools.All() {
+func hasCommand(root *cobra.Command, name string) bool {
+	return slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return c.Name() == name })
+}
+
+// toolsNeededFor spares a call the schemas and flags of all other tools, which are a fifth of its start.
+func toolsNeededFor(root *cobra.Command, args []string) []*tools.Tool {
+	if len(args) > 0 {
+		if hasCommand(root, args[0]) {
+			return nil
+		}
+		if tool, err := tools.Lookup(args[0]); err == nil && tool.Name == args[0] {
+			return []*tools.Tool{tool}
+		}
+	}
+	return tools.All()
+}
+
+func addToolCommands(root *cobra.Command, needed []*tools.Tool) {
+	for _, tool := range needed {
 		// The user's own, wider views have the names of the admin tools.
-		if slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return c.Name() == tool.Name }) {
+		if hasCommand(root, tool.Name) {
 			continue
 		}
 		if !root.ContainsGroup(tool.Group) {

@@ -1,12 +1,13 @@
 package daemon
 
 import (
-	"encoding/json"
 	"io"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/segmentio/encoding/json"
 
 	"drawbridge/internal/api"
 	"drawbridge/internal/home"
