@@ -44,7 +44,7 @@ func (e exitCode) Error() string { return fmt.Sprint("exit code ", int(e)) }
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	command, err := rootCommand(os.Args[1:]).ExecuteContextC(ctx)
+	command, err := Root(os.Args[1:]...).ExecuteContextC(ctx)
 	if err == nil {
 		return 0
 	}
@@ -64,7 +64,8 @@ func Main() int {
 	return exitCodeOf(failure.Code)
 }
 
-func rootCommand(args []string) *cobra.Command {
+// Root builds the commands that args could need, and without args all of them.
+func Root(args ...string) *cobra.Command {
 	root := &cobra.Command{
 		Use: "drawbridge", Long: overview, Version: api.Release, SilenceErrors: true, SilenceUsage: true,
 		Example: "  drawbridge setup\n  drawbridge navigate https://example.com\n  drawbridge click e12",

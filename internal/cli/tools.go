@@ -80,7 +80,7 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(dashed(name)) })
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		property := schema.Properties[name]
-		flag := flags.VarPF(argumentFlag{args, name, property}, name, "", flagHelp(property))
+		flag := flags.VarPF(argumentFlag{args, name, property}, name, "", flagHelp(name, property))
 		if property.Type == "boolean" {
 			flag.NoOptDefVal = "true"
 		}
@@ -99,15 +99,28 @@ func printResult(command *cobra.Command, agent *client.Agent, result api.Result,
 		// A terminal shows no pictures.
 		result.Files = result.Images
 		if result = agent.Root.SaveFiles(result); result.Code == "" {
-			command.Println(result.Text)
+			command.Println(withCommandNames(result.Text))
 		} else {
-			command.PrintErrln(result.Text)
+			command.PrintErrln(withCommandNames(result.Text))
 		}
 	}
 	if result.Code != "" {
 		return exitCode(exitCodeOf(result.Code))
 	}
 	return nil
+}
+
+// toolMention also matches what is quoted or a page's, so that those stay as they are.
+var toolMention = regexp.MustCompile(`(?s)<page untrusted>.*?</page>|"(?:[^"\\\n]|\\.)*"|\b` + tools.Prefix + `\w+`)
+
+// withCommandNames names a tool in our own advice as a shell would run it.
+func withCommandNames(text string) string {
+	return toolMention.ReplaceAllStringFunc(text, func(mention string) string {
+		if tool, err := tools.Lookup(mention); err == nil {
+			return "drawbridge " + tool.Name
+		}
+		return mention
+	})
 }
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
@@ -131,7 +144,18 @@ func usageLine(tool *tools.Tool, schema *jsonschema.Schema) string {
 	return line
 }
 
-func flagHelp(property *jsonschema.Schema) string {
+// commonHelp describes the arguments that many tools share. In their schemas, each word would cost a model tokens.
+var commonHelp = map[string]string{
+	"tab":       "the tab's number (default the current one)",
+	"target":    `a ref, role "name", text=... or a CSS selector`,
+	"element":   "your own description of the target; it is not used",
+	"filename":  "save the result to this file",
+	"paths":     "files under the working folder or --root",
+	"cursor":    "go on where an earlier result ended",
+	"maxTokens": "the result's budget, 0 for none (default 5000)",
+}
+
+func flagHelp(name string, property *jsonschema.Schema) string {
 	values := property.Enum
 	if property.Items != nil {
 		values = property.Items.Enum
@@ -139,7 +163,7 @@ func flagHelp(property *jsonschema.Schema) string {
 	if len(values) > 0 {
 		return strings.TrimSpace(fmt.Sprint(property.Description, " one of ", values))
 	}
-	return property.Description
+	return cmp.Or(commonHelp[name], property.Description)
 }
 
 func isWordList(property *jsonschema.Schema) bool {
