@@ -2,16 +2,12 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"net/http"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"drawbridge/e2e/harness"
-	"drawbridge/internal/api"
 )
 
 const unattended = `{"allow":["127.0.0.1"],"ask":"never","paceMs":0}`
@@ -54,19 +50,16 @@ func (s *drawbridgeServer) launch(browser string) {
 		flags = []string{"--headless"}
 	}
 	must(s.t, s.world.Launch(browser, cmp.Or(s.policy, unattended), flags...))
-	_, body := harness.Fetch(s.t, s.request(http.MethodGet, "/v1/status", ""))
-	var status api.Status
-	must(s.t, json.Unmarshal([]byte(body), &status))
-	s.pids = append(s.pids, status.PID)
+	s.pids = append(s.pids, s.world.Status().PID)
 }
 
 // request prepares a call of the daemon's HTTP interface.
 func (s *drawbridgeServer) request(method, path, body string) *http.Request {
-	token, err := os.ReadFile(filepath.Join(s.world.Home.Dir, "token"))
+	token, err := s.world.Home.Token()
 	must(s.t, err)
 	request, err := http.NewRequest(method, "http://"+s.world.Home.Address()+path, strings.NewReader(body))
 	must(s.t, err)
-	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(token)))
+	request.Header.Set("Authorization", "Bearer "+token)
 	request.Header.Set("Content-Type", "application/json")
 	return request
 }
@@ -94,10 +87,11 @@ func (d drawbridgeDriver) act(tool string, pairs ...any) {
 }
 
 func (d drawbridgeDriver) open(url string, then sight) {
-	d.c.view = d.c.call("browser_navigate", "url", url)
-	if then == everything && strings.Contains(d.c.view, "cursor") {
-		d.look(everything)
+	args := []any{"url", url}
+	if then == everything {
+		args = append(args, "maxTokens", 0)
 	}
+	d.c.view = d.c.call("browser_navigate", args...)
 }
 
 func (d drawbridgeDriver) look(sight) { d.c.view = d.c.call("browser_snapshot", "maxTokens", 0) }

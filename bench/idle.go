@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"drawbridge/e2e/harness"
+	"drawbridge/internal/launch"
 )
 
 const (
@@ -155,7 +156,7 @@ func startTwin(t *testing.T, script, url, twinURL string) {
 	// Without the second, Firefox ignores the preference that keeps it from fetching remote settings.
 	twin.Env = append(os.Environ(), "TWIN=1", "MOZ_REMOTE_SETTINGS_DEVTOOLS=1")
 	// A session of its own, like a launched browser: Linux shares the processor out by session.
-	twin.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	twin.SysProcAttr = launch.Detached()
 	must(t, twin.Start())
 	t.Cleanup(func() {
 		_ = syscall.Kill(-twin.Process.Pid, syscall.SIGKILL)
