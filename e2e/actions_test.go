@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	_ "image/jpeg"
 	_ "image/png"
@@ -249,4 +250,24 @@ func pinkSpot(t *testing.T, picture []byte) image.Point {
 	}
 	t.Fatal("the picture has no magenta")
 	return image.Point{}
+}
+
+func TestResultsSayWhatHelpsAndRepeatNoMenu(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		menu := ""
+		for i := range 12 {
+			menu += fmt.Sprintf(`<a href="/hit/%d">Section %[1]d</a> `, i)
+		}
+		s.site.Page("/second", `<nav>`+menu+`</nav><h2><div>Report</div><div><a href="/x">Edit</a></div></h2>
+<button><svg class="svg octicon-plus" width="9" height="9"></svg></button>
+<div role="combobox" aria-expanded="false" onclick="this.ariaExpanded = true; list.hidden = false" aria-controls="list">Labels</div>
+<div id="list" hidden><a href="#" onclick="this.className = 'checked'; return false">bug</a></div>`)
+		s.open(`<nav>` + menu + `</nav><p><a href="/second">Go on</a>`)
+		next := s.Click("Go on")
+		h.Contains(t, next, `## Report link "Edit"`, `icon="plus"`, "top menus")
+		h.Lacks(t, next, "Section")
+		h.Contains(t, s.Must("select_option", "target", `combobox "Labels"`, "values", []string{"bug"}), "[checked]", "still open")
+		h.Contains(t, s.MustFail("not_found", "click", "target", `button "Section 3"`), `link "Section 3" [e`)
+		h.Contains(t, s.Must("click", "target", `link "Section 3"`), "/hit/3")
+	})
 }

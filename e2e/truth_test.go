@@ -100,7 +100,7 @@ func TestDialogsReturnAtOnceAndNothingIsAcceptedUnasked(t *testing.T) {
 		s.MustFail("no_dialog", "handle_dialog", "accept", true)
 
 		s.Must("type", "target", s.Named("Draft"), "text", "unsaved")
-		h.Contains(t, s.Must("navigate", "url", s.site.URL("/hit/elsewhere")), "beforeunload")
+		h.Contains(t, s.MustFail("dialog_open", "navigate", "url", s.site.URL("/hit/elsewhere")), "beforeunload")
 		s.Must("handle_dialog", "accept", false)
 		s.MustFail("dialog_open", "close")
 		s.Must("handle_dialog", "accept", false)

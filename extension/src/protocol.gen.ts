@@ -50,6 +50,7 @@ export interface Part {
   node?: number;
   value?: string;
   caption?: string;
+  icon?: string;
   states?: Array<string>;
   options?: Array<string>;
   url?: string;

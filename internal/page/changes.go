@@ -24,19 +24,17 @@ func Changes(before, after []Line, maxTokens int, ref Namer) (text string, omitt
 	removed, spent := 0, 0
 	for _, hunk := range differences(keys(before), keys(after)) {
 		gone, come := before[hunk.Start:hunk.End], after[hunk.ReplStart:hunk.ReplEnd]
-		mark := "+ "
-		if len(gone) == len(come) {
-			come, gone, mark = slices.Clone(come), nil, "~ "
-			for i := range come {
-				come[i] = narrowed(before[hunk.Start+i], come[i])
-			}
-		}
+		earlier, gone := counterparts(gone, come)
 		for _, line := range gone {
 			if removed++; removed <= namedRemovals {
 				shown = append(shown, "- "+cmp.Or(Defuse(shorten(plainText(line.Block), 60), ref), "a control without a name"))
 			}
 		}
-		for _, line := range come {
+		for i, line := range come {
+			mark := "+ "
+			if earlier[i] != nil {
+				mark, line = "~ ", narrowed(*earlier[i], line)
+			}
 			if spent += Tokens(line.key); spent > maxTokens {
 				omitted++
 				continue
@@ -48,6 +46,53 @@ func Changes(before, after []Line, maxTokens int, ref Namer) (text string, omitt
 		shown = append(shown, fmt.Sprintf("- and %d more lines", removed-namedRemovals))
 	}
 	return strings.Join(shown, "\n"), omitted
+}
+
+// counterparts finds what each new line was before, by its place or else by a control that both have. It also
+// returns the lines that are gone for good.
+func counterparts(gone, come []Line) (earlier []*Line, unmatched []Line) {
+	earlier = make([]*Line, len(come))
+	if len(gone) == len(come) {
+		for i := range gone {
+			earlier[i] = &gone[i]
+		}
+		return earlier, nil
+	}
+	holders := map[control]int{}
+	for i, line := range gone {
+		for _, own := range controlsOf(line) {
+			holders[own] = i
+		}
+	}
+	matched := map[int]bool{}
+	for i, line := range come {
+		for _, own := range controlsOf(line) {
+			if j, held := holders[own]; held {
+				earlier[i], matched[j] = &gone[j], true
+				break
+			}
+		}
+	}
+	for j, line := range gone {
+		if !matched[j] {
+			unmatched = append(unmatched, line)
+		}
+	}
+	return earlier, unmatched
+}
+
+type control struct {
+	document string
+	node     int
+}
+
+func controlsOf(line Line) (controls []control) {
+	for _, part := range line.Parts {
+		if part.Node != 0 {
+			controls = append(controls, control{line.Document, part.Node})
+		}
+	}
+	return controls
 }
 
 // narrowed leaves out the unchanged ends of a line with many controls, such as a toolbar or a form.

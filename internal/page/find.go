@@ -38,7 +38,6 @@ func fold(text string) string {
 // Find returns the lines that match, as read out or as shown, each under its heading, and how many match.
 func Find(lines []Line, matches Matcher) (found []Line, count int) {
 	var heading *Line
-	noRef := func(string, int, string) string { return "" }
 	for i, line := range lines {
 		isHeading := line.Kind == "heading"
 		if isHeading {

@@ -16,6 +16,8 @@ import (
 // Namer returns the ref of a node that is about to be shown under the given name.
 type Namer func(document string, node int, name string) string
 
+func noRef(string, int, string) string { return "" }
+
 const cellBorder = "|"
 
 // longestOptionList keeps a list of countries from costing more than the rest of its form.
@@ -99,7 +101,7 @@ func writeControl(line *strings.Builder, document string, part protocol.Part, re
 	if part.Node != 0 {
 		line.WriteString(" [" + ref(document, part.Node, part.Text) + "]")
 	}
-	for _, detail := range [][2]string{{"text", part.Caption}, {"value", part.Value}, {"url", part.URL}} {
+	for _, detail := range [][2]string{{"text", part.Caption}, {"icon", part.Icon}, {"value", part.Value}, {"url", part.URL}} {
 		if detail[1] != "" {
 			line.WriteString(" " + detail[0] + "=" + Quote(detail[1], ref))
 		}

@@ -133,3 +133,34 @@ func TestALongTableDropsItsPadding(t *testing.T) {
 		t.Errorf("%q", got)
 	}
 }
+
+func toolbar(first int, names ...string) (line protocol.Block) {
+	for i, name := range names {
+		line.Parts = append(line.Parts, protocol.Part{Role: "button", Text: name, Node: first + i})
+	}
+	return line
+}
+
+func TestALongLineThatChangesBesideANewOneIsNotRepeated(t *testing.T) {
+	names := numbered(12)
+	before := Lines(&protocol.Page{Blocks: []protocol.Block{toolbar(1, names...)}})
+	after := Lines(&protocol.Page{Blocks: []protocol.Block{toolbar(1, append(names[:11], "Sent")...), toolbar(20, "Undo")}})
+	got, _ := Changes(before, after, 1000, byNode)
+	if want := `~ … button "row 10" [e11] button "Sent" [e12]` + "\n" + `+ button "Undo" [e20]`; got != want {
+		t.Errorf("%q", got)
+	}
+}
+
+func TestOnlyMenusThatReadAlikeAreTheSame(t *testing.T) {
+	menu, field := numbered(12), protocol.Block{Parts: []protocol.Part{{Role: "textbox", Node: 50}}}
+	lines := func(blocks ...protocol.Block) []Line { return Lines(&protocol.Page{Blocks: blocks}) }
+	before := lines(toolbar(1, menu...), field, toolbar(60, "Save"))
+	for want, after := range [][]Line{
+		lines(toolbar(101, append([]string{"Inbox 1"}, menu[1:]...)...), field, field),
+		lines(toolbar(101, menu...), field, toolbar(160, "Save"), field),
+	} {
+		if got := SameMenus(before, after); got != want {
+			t.Errorf("want %d lines, got %d", want, got)
+		}
+	}
+}

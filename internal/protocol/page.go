@@ -42,7 +42,9 @@ type Part struct {
 	Node  int    `json:"node,omitempty"`
 	Value string `json:"value,omitempty"`
 	// Caption is a control's visible text, where its name says something else.
-	Caption string   `json:"caption,omitempty"`
+	Caption string `json:"caption,omitempty"`
+	// Icon is what the page's code calls the picture on a control that has no name.
+	Icon    string   `json:"icon,omitempty"`
 	States  []string `json:"states,omitempty"`
 	Options []string `json:"options,omitempty"`
 	URL     string   `json:"url,omitempty"`

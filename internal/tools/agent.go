@@ -147,7 +147,7 @@ func (a *agent) resolve(number int) (referent, error) {
 	return referent{}, protocol.Fail("stale_ref", "e%d is not on any page that you have open now. Take a snapshot and use a ref from it.", number)
 }
 
-// remember stores a reading and returns it with the one before, if that was of the same document.
+// remember stores a reading and returns it with the one before.
 func (a *agent) remember(tab tabKey, p *protocol.Page) (now, before *view) {
 	now = &view{document: p.Document, url: p.URL, title: p.Title, handoff: p.Handoff, lines: page.Lines(p), cursors: map[int]page.Seen{}}
 	a.mu.Lock()
@@ -155,9 +155,7 @@ func (a *agent) remember(tab tabKey, p *protocol.Page) (now, before *view) {
 	before = a.views[tab]
 	if before != nil && before.document != p.Document {
 		a.dropRefs(func(_ int, r *referent) bool { return r.tab == tab })
-		before = nil
-	}
-	if before != nil {
+	} else if before != nil {
 		now.cursors = before.cursors
 	}
 	a.views[tab] = now

@@ -150,6 +150,10 @@ func (r *report) addChanges(c *Call, p *protocol.Page) (added bool) {
 		r.addSnapshot(c, p, now, snapshotTokens, nil)
 		return true
 	}
+	if before.document != now.document {
+		r.addNextPage(c, p, now, before)
+		return true
+	}
 	ref := c.namer(p.Tab)
 	budget := changeTokens
 	var lines []string
@@ -171,6 +175,17 @@ func (r *report) addChanges(c *Call, p *protocol.Page) (added bool) {
 		r.addHandoff(now.handoff)
 	}
 	return len(lines) > 0 || omitted > 0
+}
+
+// addNextPage leaves out the menus that a site repeats on every page, since they have not changed.
+func (r *report) addNextPage(c *Call, p *protocol.Page, now, before *view) {
+	menus := page.SameMenus(before.lines, now.lines)
+	r.addSnapshot(c, p, &view{lines: now.lines[menus:], cursors: now.cursors}, snapshotTokens, nil)
+	if c.brief {
+		c.agent.markUnseen(now)
+	} else if menus > 0 {
+		r.add(`Left out the top menus, which are as on the last page. Target them as role "name".`)
+	}
 }
 
 // addText adds as much text from a page as maxTokens allows.

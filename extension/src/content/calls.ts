@@ -134,6 +134,7 @@ export const calls: Implementation = {
   focusField,
   isChecked: (node) => isChecked(elementOf(node)),
   isOpen: (node) => elementOf(node).matches("[aria-expanded=true], [role=listbox]"),
+  isExpanded: (node) => elementOf(node).ariaExpanded === "true",
   paste,
   holds,
   leaveField: () => moveFocus(undefined),

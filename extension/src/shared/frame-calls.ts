@@ -158,6 +158,7 @@ export interface FrameCalls {
   focusField(node: number, secrets: string[]): boolean;
   isChecked(node: number): boolean;
   isOpen(node: number): boolean;
+  isExpanded(node: number): boolean;
   paste(text: string): boolean;
   holds(node: number, text: string): boolean;
   leaveField(): void;

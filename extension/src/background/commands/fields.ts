@@ -161,6 +161,10 @@ class Filler {
       if (!option.selected || values.length === 1) await this.click({ node: option.node });
       watch.typedIn = undefined;
     }
+    watch.afterwards = async () => {
+      if (await remote.call("isExpanded", this.field.node).catch(() => false))
+        visit.tab.note("The list is still open. Some pages apply the choice only once it closes: press Escape.");
+    };
   }
 
   /** Many a dropdown takes text only as a filter, and forgets it unless an option is chosen. */

@@ -61,17 +61,17 @@ async function search(visit: Visit, target: Target): Promise<{ frame: Frame; nod
   );
   const count = results.reduce((sum, result) => sum + result.count, 0);
   const only = results.find((result) => result.count > 0);
+  const shown = results.flatMap(({ blocks }) => blocks);
+  if (!only && shown.length > 0)
+    throw new Failure("not_found", "nothing on the page has that role and name. These have the name:", shown);
   if (!only)
     throw new Failure(
       "not_found",
       "nothing on the page matches that target. Use browser_find or a snapshot to get a ref.",
     );
   if (count > 1) {
-    throw new Failure(
-      "ambiguous",
-      `${count} elements match that target, so nothing was done. Use one's ref:`,
-      results.flatMap(({ blocks }) => blocks),
-    );
+    const matches = results.flatMap(({ count, blocks }) => (count > 0 ? blocks : []));
+    throw new Failure("ambiguous", `${count} elements match that target, so nothing was done. Use one's ref:`, matches);
   }
   return { frame: only.frame, node: only.blocks[0]?.parts[0]?.node ?? 0 };
 }

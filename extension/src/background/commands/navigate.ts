@@ -8,7 +8,7 @@ import { isLoopback } from "../gate/sites";
 import { delay } from "../signal";
 import type { HeldTab } from "../tabs/held-tab";
 import { watching } from "./settle";
-import { dialogOutcome, findOrOpenTab, requireTab, type Visit, visiting } from "./visit";
+import { findOrOpenTab, requireTab, type Visit, visiting } from "./visit";
 
 const LONGEST_URL = 64_000;
 const START_MS = 2000;
@@ -43,6 +43,13 @@ export async function objectsToLeaving(tab: HeldTab, leave: () => Promise<unknow
   };
   tab.dialog = { kind: "beforeunload", message: "", url: top.url.href, answer };
   return true;
+}
+
+export function asksToStay(tabs: number[]): Failure {
+  return new Failure(
+    "dialog_open",
+    `tab ${tabs.join(", ")} asks whether to leave, as changes may not be saved (beforeunload). Answer with browser_handle_dialog.`,
+  );
 }
 
 /** Resolves once the browser has begun the navigation, or has made it within the document. */
@@ -82,7 +89,7 @@ export function go(call: Call, tab: HeldTab, args: NavigateArgs): Promise<Outcom
       const concern = { why: "It sends a form again.", rememberable: false };
       await approve(call, { site: (await visit.top("act")).site, what: "Reload the page", facts: [], concern });
     }
-    if (await objectsToLeaving(tab, () => start(visit, args))) return dialogOutcome(tab);
+    if (await objectsToLeaving(tab, () => start(visit, args))) throw asksToStay([tab.number]);
     const outcome = await watching(visit, () => start(visit, args));
     const status = tab.requests.findLast(({ isTopLevel }) => isTopLevel)?.status ?? 0;
     if (status >= 400 && outcome.page) outcome.notes?.push(`The server answered with status ${status}.`);

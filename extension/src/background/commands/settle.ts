@@ -28,6 +28,8 @@ export class Watch {
   hasActed = false;
   /** Where the last step typed, which is where the next key belongs. */
   typedIn?: Frame;
+  /** A last look that a step wants once the page has come to rest. */
+  afterwards?: () => Promise<void>;
   private readonly frames = new Set<Frame>();
   private readonly since = Date.now();
   private readonly commits: number;
@@ -186,6 +188,7 @@ export class Watch {
     const failure = this.takeRefusal() ?? this.failure();
     if (failure) throw failure;
     await this.reportDownloads();
+    await this.afterwards?.();
     const top = tab.frames.get(0);
     if (!top && tab.commits === 0) return { busy, notes: [...tab.takeNotes(), "The tab is still empty."] };
     if (top && !top.suspect && !mayRead(tab.agent, top.url.href)) {

@@ -11,7 +11,7 @@ import { siteOf } from "../gate/sites";
 import type { HeldTab } from "../tabs/held-tab";
 import { close, lend, openTab as open } from "../tabs/lifecycle";
 import { heldTab, makeCurrent, tabsOf } from "../tabs/registry";
-import { allowedAddress, go, objectsToLeaving } from "./navigate";
+import { allowedAddress, asksToStay, go, objectsToLeaving } from "./navigate";
 import { readPage } from "./observe";
 import { begin, requireTab, visiting } from "./visit";
 
@@ -65,12 +65,7 @@ export async function closeTabs(call: Call, { all }: Commands["closeTabs"]["args
     else await close(tab);
   });
   await Promise.all(closing);
-  if (kept.length > 0) {
-    throw new Failure(
-      "dialog_open",
-      `tab ${kept.join(", ")} asks whether to leave, as changes may not be saved (beforeunload). Answer with browser_handle_dialog.`,
-    );
-  }
+  if (kept.length > 0) throw asksToStay(kept);
   return listTabs(call);
 }
 

@@ -32,6 +32,9 @@ export function isDisabled(element: Element): boolean {
 
 export function statesOf({ element, tag, attributes }: Seen): string[] {
   const states: string[] = [];
+  // All that tells a chosen item in a list without roles.
+  if (tag !== "input" && attributes.includes("class") && matches(element, ".checked:not([aria-checked])"))
+    states.push("checked");
   if (tag === "input" && element instanceof HTMLInputElement) {
     if (SPECIAL_INPUTS.has(element.type)) states.push(element.type);
     if (element.indeterminate) states.push("mixed");
@@ -52,6 +55,17 @@ export function statesOf({ element, tag, attributes }: Seen): string[] {
   }
   if (tag !== "a" && matches(element, ":disabled")) states.push("disabled");
   return states.length > 1 ? [...new Set(states)] : states;
+}
+
+const ICON_CLASS =
+  /(?:^|[\s#])(?:[a-z]*icons?|fa|bi|mdi|lucide)-(?!solid|regular|brands|fw|button|btn|only)([a-z]{2,12}(?:-[a-z]{1,12}){0,2})(?!\S)/;
+
+/** The common icon sets name a picture in its class or its symbol. Only a few short words can get through. */
+export function iconOf(control: Element): string | undefined {
+  const names = [...control.querySelectorAll("svg, use, i, span")]
+    .slice(0, 4)
+    .map((element) => element.getAttribute("class") ?? element.getAttribute("href"));
+  return ICON_CLASS.exec([...names, control.getAttribute("class")].join(" "))?.[1];
 }
 
 export function optionLabel(option: HTMLOptionElement): string {

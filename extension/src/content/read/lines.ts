@@ -77,7 +77,12 @@ export class Lines {
 
   /** Makes one line of those since `start`, which stand side by side on the screen. */
   joinSince(start: number): void {
-    if (this.mark() - start < 2 || !this.areShort(start, LONGEST_JOINED, 1)) return;
+    if (this.mark() - start < 2) return;
+    // The lines within a heading are that one heading.
+    const isHeading = this.style.kind === "heading";
+    for (const block of isHeading ? this.blocks.slice(start + 1) : [])
+      if (block.kind === "heading") block.kind = undefined;
+    if (!this.areShort(start, LONGEST_JOINED, 1)) return;
     this.join(start, [], this.blocks[start]?.kind);
   }
 
@@ -93,7 +98,9 @@ export class Lines {
     for (let i = start; i < this.blocks.length; i++) {
       const block = this.blocks[i] as Block;
       const standsApart =
-        block.kind === "heading" || block.kind === "row" || (firstMayDiffer && block.kind && i > start);
+        (block.kind === "heading" && this.style.kind !== "heading") ||
+        block.kind === "row" ||
+        (firstMayDiffer && block.kind && i > start);
       if (standsApart || isFrameLine(block)) return false;
       for (const part of block.parts) size += part.text?.length ?? 0;
       if (size > limit) return false;

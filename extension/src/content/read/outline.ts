@@ -18,7 +18,7 @@ import {
   scrolls,
   stateOf,
 } from "../sight/visibility";
-import { detailsOf, statesOf } from "./control";
+import { detailsOf, iconOf, statesOf } from "./control";
 import { type LineStyle, Lines } from "./lines";
 import { nameOf } from "./name";
 import { CONTROL_ROLES, clickEvidence, isEditorRoot, LONGEST_WEAK_CONTROL, roleOf, roleOfSeen, shellOf } from "./role";
@@ -279,7 +279,8 @@ export class Outliner {
         return outer.append(inner);
       }
       const name = nameOf(this.sight, seen, role === "clickable") || (role === "combobox" ? "" : visibleText);
-      const details = /^(?:slider|spinbutton)$/.test(role) ? detailsOf(seen, name) : {};
+      const icon = name ? undefined : iconOf(seen.element);
+      const details = /^(?:slider|spinbutton)$/.test(role) ? detailsOf(seen, name) : { icon };
       const other = squeeze(name).includes(squeeze(visibleText)) ? undefined : visibleText;
       this.emit(
         seen,

@@ -73,8 +73,9 @@ function shownControls(sight: Sight): Array<[Element, string, string]> {
     .run(sight.root)
     .flatMap((block) => block.parts)
     .flatMap(
-      ({ node, role = "", text = "" }): Array<[Element, string, string]> =>
-        node ? [[elementOf(node), text, role]] : [],
+      // A dropdown without a name is known by what it shows.
+      ({ node, role = "", text, value }): Array<[Element, string, string]> =>
+        node ? [[elementOf(node), text ?? (role === "combobox" ? value : "") ?? "", role]] : [],
     );
 }
 
@@ -140,5 +141,7 @@ export function match(target: Target, limit: number): { count: number; blocks: B
   }
   const [only] = found;
   if (only && found.length === 1) return { count: 1, blocks: [{ parts: [partOf(sight, only)] }] };
-  return { count: found.length, blocks: found.slice(0, limit).flatMap((element) => showInContext(sight, element)) };
+  // The name may be right, and only the role wrong.
+  const shown = found.length === 0 && target.role && target.name ? byText(sight, target.name) : found;
+  return { count: found.length, blocks: shown.slice(0, limit).flatMap((element) => showInContext(sight, element)) };
 }
