@@ -40,7 +40,7 @@ export class Surroundings {
 
   *#sources(): Generator<string, undefined> {
     yield* this.#read;
-    this.#unread ??= Iterator.from(this.#ask());
+    this.#unread ??= this.#ask()[Symbol.iterator]();
     for (let next = this.#unread.next(); !next.done; next = this.#unread.next()) {
       if (!next.value) continue;
       this.#read.push(next.value);
@@ -58,12 +58,15 @@ export class Surroundings {
     return this.#nearest;
   }
 
-  #folded(): IteratorObject<string, undefined> {
-    return this.#sources()
-      .flatMap((source) => source.split("\n", MAX_LINES))
-      .take(MAX_LINES)
-      .map((line) => foldName(line.slice(0, MAX_LINE)))
-      .filter(Boolean);
+  *#folded(): Generator<string, undefined> {
+    let left = MAX_LINES;
+    for (const source of this.#sources()) {
+      for (const line of source.split("\n", left)) {
+        const folded = foldName(line.slice(0, MAX_LINE));
+        if (folded) yield folded;
+        if (--left === 0) return;
+      }
+    }
   }
 
   /** Folded lines, nearest first. */
