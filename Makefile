@@ -1,7 +1,9 @@
 export PATH := $(PATH):$(CURDIR)/.tools/gitea/bin:$(CURDIR)/.tools/golangci-lint/bin:$(CURDIR)/.tools/geckodriver/bin
 export CGO_ENABLED := 0
 
-.PHONY: build demo test lint generate dist bench soak
+UNIT_TESTS = $(shell find extension/test -name '*.test.ts')
+
+.PHONY: build demo test lint generate dist bench soak fuzz
 
 build:
 	go build -o bin/drawbridge ./cmd/drawbridge
@@ -14,7 +16,7 @@ demo:
 # The browser tests build the binary themselves, where Go's test cache cannot see it change.
 test:
 	@scripts/install.sh test
-	npx tsx --test --test-reporter=dot $$(find extension/test -name '*.test.ts')
+	npx tsx --test --test-reporter=dot $(UNIT_TESTS)
 	go test ./cmd/... ./internal/... ./extension/... ./packaging/...
 	go test -count=1 -p 1 -timeout 40m ./e2e/...
 
@@ -40,3 +42,13 @@ bench:
 soak:
 	@scripts/install.sh test
 	go test -count=1 -tags soak -timeout 60m -v -run Soak ./e2e
+
+FUZZ_TIME ?= 45s
+
+# Go fuzzes one target at a time, and each package has one.
+fuzz:
+	@scripts/install.sh test
+	FUZZ_FACTOR=100 npx tsx --test --test-reporter=dot $(UNIT_TESTS)
+	for file in $$(grep -rl '^func Fuzz' internal); do \
+		go test ./$$(dirname $$file) -run '^$$' -fuzz . -fuzztime $(FUZZ_TIME) || exit; \
+	done

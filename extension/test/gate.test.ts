@@ -7,8 +7,8 @@ import { fit, normalizeEntry, patternOf, ruleOf } from "../src/background/gate/s
 import { validate } from "../src/background/gate/validate";
 import { ARGS_SHAPES } from "../src/protocol.gen";
 import { Failure } from "../src/shared/failure";
+import { seeded } from "./seeded";
 
-const SEEDED = { seed: 17391, numRuns: 500 };
 const covers = (entry, address) => fit(ruleOf(normalizeEntry(entry)), new URL(address)) > 0;
 
 test("an entry covers its site however the address is spelt", () => {
@@ -61,7 +61,7 @@ test("the browser's filter stops whatever a blocked entry covers", () => {
       const isStopped = new RegExp(patternOf(rule)).test(url.href);
       return fit(rule, url) > 0 ? isStopped : !isStopped || url.hostname.includes(rule.host);
     }),
-    { ...SEEDED, numRuns: 5000 },
+    seeded(5000),
   );
 });
 
@@ -76,7 +76,7 @@ test("a stored entry reads back as itself", () => {
       const entry = normalizeEntry(pasted);
       return entry === undefined || normalizeEntry(entry) === entry;
     }),
-    SEEDED,
+    seeded(),
   );
 });
 
@@ -118,7 +118,7 @@ test("any JSON is a policy or a clear refusal, and a valid request or a clear re
       const reads = Object.values(ARGS_SHAPES).map((shape) => () => validate(value, shape, "args"));
       return [() => changedPolicy(DEFAULT_POLICY, value), ...reads].every(isClear);
     }),
-    SEEDED,
+    seeded(),
   );
 });
 

@@ -214,3 +214,22 @@ func TestAChangeMadeAfterThePlanIsKept(t *testing.T) {
 	m.mustApply(c.PlanRemove())
 	m.wantFile(c.ConfigPath, `{"later": true}`)
 }
+
+func FuzzAnyFileIsEditedOrLeftAlone(f *testing.F) {
+	f.Add("\uFEFF{\"mcpServers\": {\"a\": {}, /* mine */},\r\n}", false)
+	f.Add("a = 1\n[mcp_servers]\nb = { command = 'x' } # mine\n", true)
+	f.Fuzz(func(t *testing.T, text string, isTOML bool) {
+		m := newMachine(t)
+		c := m.configured(map[bool]string{false: "cursor", true: "codex"}[isTOML], text)
+		change, err := c.PlanAdd(ours)
+		if err != nil {
+			m.wantFile(c.ConfigPath, text)
+			return
+		}
+		m.mustApply(change, nil)
+		if got, err := c.Registered(); err != nil || got == nil || got.Command != ours.Command {
+			t.Fatalf("%q became %q", text, m.read(c.ConfigPath))
+		}
+		m.mustApply(c.PlanRemove())
+	})
+}

@@ -14,7 +14,7 @@ const SEED = containing(SEED_PHRASE);
 /** `1a2b3-4c5d6`, `1234 5678`, `abcd efgh 2345`, `a1b2c3d4e5`. */
 const CODE =
   /(?<![\w@/#.+-])(?:[A-Za-z\d]{3,8}(?:-[A-Za-z\d]{3,8}){1,7}|(?<!\d{3} )(?:\d{4,5}(?: \d{4,5}){1,15}|[a-z\d]{4}(?: [a-z\d]{4}){1,2}$)|(?=[A-Za-z]{0,23}\d|[A-Za-z]{8,24}$)[A-Za-z\d]{8,24})(?![\w@/-]|\.\w)/gm;
-const YEARS_OR_PHONE = /^(?:(?:19|20)\d\d[ -](?:19|20)\d\d|(?:\d{3}-)?\d{3}-\d{4}|\d{5}-\d{4})$/;
+const YEARS_OR_PHONE = /^(?:(?:19|20)\d\d-(?:19|20)\d\d|(?:\d{3}-)?\d{3}-\d{4}|\d{5}-\d{4})$/;
 
 /** 16 base32 characters or more, in one piece or in groups of four. */
 const SETUP_KEY =
@@ -28,9 +28,11 @@ const MAX_SEED = 500;
 export function findSetupKeys(text: string, surroundings: Surroundings): Span[] {
   const spans: Span[] = [];
   for (const { 0: value, index } of matches(text, SETUP_KEY)) {
-    if (!looksRandom(value.replace(/[ -]/g, ""))) continue;
+    const isRandom = looksRandom(value.replace(/[ -]/g, ""));
+    // One key in a thousand reads like words, and is told by its shape alone.
+    if (!isRandom && !/\d|(?:\w{4}[ -]){6}/.test(value)) continue;
     const context = new Context(text, index, value, surroundings);
-    if (!context.isLabelledPublic && (context.says(SETUP) || context.mentionedKind)) {
+    if (!context.isLabelledPublic && (context.says(SETUP) || (isRandom && context.mentionedKind))) {
       spans.push(spanAt(index, value, "key"));
     }
   }

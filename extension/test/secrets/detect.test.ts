@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { findSecrets } from "../../src/secrets/detect";
+import { seeded } from "../seeded";
 import {
   BASE32,
   BASE62,
@@ -14,7 +15,6 @@ import {
   JWT,
   pemMarker,
   random,
-  SEEDED,
   TOKEN,
   UUID,
 } from "./samples";
@@ -60,7 +60,7 @@ for (const [prefix, length, kind, alphabet] of FORMATS) {
           [{ start, end: start + secret.length, kind }],
         );
       }),
-      SEEDED,
+      seeded(),
     );
   });
 }
@@ -179,7 +179,7 @@ test("the same 40 hex digits go as a new token and stay as a commit", () => {
       assert.deepEqual(found(digits, NEW_TOKEN), [digits]);
       assert.deepEqual(found(digits, "Fix token refresh\ncommit"), []);
     }),
-    SEEDED,
+    seeded(),
   );
 });
 
@@ -202,7 +202,10 @@ test("any generated key, set-up key or recovery code goes under its heading", ()
   );
   fc.assert(
     fc.property(secrets, ([secret, heading]) => assert.deepEqual(found(secret, heading), [secret])),
-    { ...SEEDED, numRuns: 3000 },
+    {
+      ...seeded(3000),
+      examples: [[["2066 1999", "Backup codes"]], [["BYOT ESSA GLAN XOPR SE5U MT5C MEDE LZBL", "Authenticator app"]]],
+    },
   );
 });
 
@@ -212,7 +215,7 @@ test("exactly one check digit makes a card number", () => {
       const numbers = Array.from({ length: 10 }, (_, check) => inGroups(`4${digits}${check}`, 4, gap));
       assert.equal(numbers.flatMap((number) => found(number)).length, 1);
     }),
-    SEEDED,
+    seeded(),
   );
 });
 
@@ -244,7 +247,7 @@ test("spans are sorted, disjoint and inside any text, and the surroundings are a
       }
       assert.ok(asked <= 1);
     }),
-    SEEDED,
+    seeded(),
   );
 });
 

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { KnownSecrets } from "../../src/secrets/known";
-import { BASE62, random, SEEDED, TOKEN } from "./samples";
+import { seeded } from "../seeded";
+import { BASE62, random, TOKEN } from "./samples";
 
 function knowing(...values: string[]): KnownSecrets {
   const known = new KnownSecrets();
@@ -38,7 +39,7 @@ for (const [name, encode] of Object.entries(ENCODINGS)) {
       fc.property(values, (value) => {
         assert.equal(knowing(value).mask(`%20&amp;\\n(${encode(value)})%41`), "%20&amp;\\n([redacted])%41");
       }),
-      SEEDED,
+      seeded(),
     );
   });
 }
@@ -54,7 +55,7 @@ test("masks a value at any alignment in longer base64, keeping none of its bits"
       const end = Math.ceil(((before + Buffer.byteLength(value)) * 8) / 6);
       assert.equal(tail.replace(/=+$/, ""), encoded.slice(end).replace(/=+$/, ""));
     }),
-    SEEDED,
+    seeded(),
   );
 });
 
@@ -62,7 +63,7 @@ test("leaves text without a known value alone", () => {
   const known = knowing(TOKEN, "correct horse");
   fc.assert(
     fc.property(fc.string({ unit: "binary" }), (text) => known.mask(text, true) === text),
-    SEEDED,
+    seeded(),
   );
 });
 

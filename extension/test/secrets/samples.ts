@@ -3,8 +3,6 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 
-export const SEEDED = { seed: 20_240_607, numRuns: 500 };
-
 export const HEX = "0123456789abcdef";
 export const BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
 export const BASE62 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";

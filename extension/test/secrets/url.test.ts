@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { scrubUrl } from "../../src/secrets/url";
-import { GITHUB_TOKEN, HASH, JWT, SEEDED, TOKEN, UUID } from "./samples";
+import { seeded } from "../seeded";
+import { GITHUB_TOKEN, HASH, JWT, TOKEN, UUID } from "./samples";
 
 /** What goes stands between « and ». Everything else must stay. */
 const URLS = [
@@ -52,7 +53,7 @@ test("a token parameter goes whatever its value, and nothing else changes", () =
       const url = `https://example.com/a?token=x${encodeURIComponent(value)}&b=%7e`;
       assert.equal(scrubUrl(url), "https://example.com/a?token=[redacted]&b=%7e");
     }),
-    SEEDED,
+    seeded(),
   );
 });
 
@@ -60,6 +61,6 @@ test("a malformed URL without secrets comes back as it is", () => {
   const urls = fc.string({ unit: fc.constantFrom(..."/?#&=%;.a2é\ud800"), maxLength: 12 });
   fc.assert(
     fc.property(urls, (url) => scrubUrl(url) === url),
-    SEEDED,
+    seeded(),
   );
 });

@@ -56,3 +56,19 @@ func TestConfineKeepsToTheOrigins(t *testing.T) {
 		}
 	}
 }
+
+func FuzzAnAddressReadsBackAsItself(f *testing.F) {
+	for _, seed := range []string{"Example.com/a?b#c", "http://[::1]:80", "https://bücher.example.:0443", "0x7f.1:8080"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		address, err := Parse(text)
+		if err != nil {
+			return
+		}
+		again, err := Parse(address.Scheme + "://" + address.Host)
+		if err != nil || again.Scheme != address.Scheme || again.Host != address.Host {
+			t.Fatalf("%q is %s, and that is %v, %v", text, address, again, err)
+		}
+	})
+}
