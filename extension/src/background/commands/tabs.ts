@@ -85,7 +85,7 @@ export async function borrowTab(call: Call, { reason }: Commands["borrowTab"]["a
     tabs,
     choices: [{ id: "lend", label: "Lend this tab", tone: "primary" }, DENY],
   });
-  if (answer.choice === DENY.id || !tabs.some(({ id }) => id === answer.tabId)) throw denial(answer);
+  if (!tabs.some(({ id }) => id === answer.tabId)) throw denial(answer);
   const tab = await lend(answer.tabId as number, call.agent);
   tab.note(`The user lent you this tab. It is tab ${tab.number}.`);
   return show(call, tab);
@@ -102,7 +102,7 @@ export async function askUser(call: Call, { reason }: Commands["askUser"]["args"
   try {
     await chrome.tabs.update(tab.id, { active: true });
     await chrome.windows.update(windowId, { focused: true });
-    const answer = await call.ask({
+    await call.ask({
       kind: "handoff",
       site: /^https?:/.test(url) ? siteOf(new URL(url)) : "",
       title: "Your turn in the agent's tab",
@@ -115,7 +115,6 @@ export async function askUser(call: Call, { reason }: Commands["askUser"]["args"
         { ...DENY, label: "I cannot do this" },
       ],
     });
-    if (answer.choice === DENY.id) throw denial(answer);
   } finally {
     tab.handedOver = false;
     tab.lastUserInput = 0;

@@ -9,7 +9,7 @@ import type { Question } from "../../shared/ui";
 import { describeControl, requireUnchanged } from "../gate/approvals";
 import type { Call } from "../gate/call";
 import { learnSecrets, mask } from "../gate/last-filter";
-import { DENY, denial } from "../gate/questions";
+import { DENY } from "../gate/questions";
 import { siteOf } from "../gate/sites";
 import { currentValue } from "../vault/oauth";
 import * as vault from "../vault/vault";
@@ -24,13 +24,12 @@ async function requireConsent(
   call: Call,
   question: Pick<Question, "site" | "title" | "facts" | "warning" | "agentWords">,
 ): Promise<void> {
-  const answer = await call.ask({
+  await call.ask({
     ...question,
     kind: "vault",
     needsVault: true,
     choices: [{ id: "once", label: "Allow once", tone: "primary" }, DENY],
   });
-  if (answer.choice === DENY.id) throw denial(answer);
 }
 
 /** An unattended run asks nobody. Where there is no vault, it gets one that lasts as long as its throwaway profile is open. */

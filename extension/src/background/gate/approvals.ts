@@ -10,7 +10,7 @@ import { requireSite } from "./access";
 import type { Call } from "./call";
 import { mask } from "./last-filter";
 import { policy } from "./policy";
-import { type Channel, DENY, denial } from "./questions";
+import { type Channel, DENY } from "./questions";
 import { recall, remember } from "./remembered";
 import { type Concern, generalised } from "./risk";
 
@@ -75,7 +75,6 @@ export async function approve(call: Call, proposal: Proposal): Promise<boolean> 
       stateChanged.fire();
     }, ignore);
   });
-  if (answer.choice === DENY.id) throw denial(answer);
   // The user may have blocked the site meanwhile.
   await requireSite(call, new URL(site), "act");
   if (answer.choice !== ONCE.id) {

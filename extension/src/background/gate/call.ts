@@ -4,7 +4,7 @@ import type { Answer } from "../../shared/ui";
 import type { Queue } from "../signal";
 import type { Agent } from "../tabs/agent";
 import type { HeldTab } from "../tabs/held-tab";
-import { ask, type Channel, type Draft, type Pending } from "./questions";
+import { ask, type Channel, DENY, type Draft, denial, type Pending } from "./questions";
 
 /** One command on its way through the gate. */
 export class Call {
@@ -71,14 +71,17 @@ export class Call {
     }
   }
 
-  ask(
+  /** Throws `denied` if the user says no. */
+  async ask(
     draft: Omit<Draft, "agent">,
     channel: Channel = "browser",
     onAsked?: (pending: Pending) => void,
   ): Promise<Answer> {
     const pending = ask({ ...draft, agent: this.agent.name }, this.agent.key, this.signal, channel);
     onAsked?.(pending);
-    return this.hold(reasonFor(pending), pending.answer, pending);
+    const answer = await this.hold(reasonFor(pending), pending.answer, pending);
+    if (answer.choice === DENY.id) throw denial(answer);
+    return answer;
   }
 }
 
