@@ -5,8 +5,7 @@ import { Failure } from "../../shared/failure";
 import type { Field, Handle, Intent } from "../../shared/frame-calls";
 import { parseChord } from "../../shared/keys";
 import { shorten } from "../../shared/text";
-import { mayAsk } from "../gate/approvals";
-import { policy } from "../gate/policy";
+import { needsApproval } from "../gate/approvals";
 import { type Concern, concernOfLabels } from "../gate/risk";
 import { unlessNavigated } from "../tabs/frame";
 import { Input } from "./input";
@@ -44,7 +43,7 @@ class Filler {
   /** Plain typing waits only under the policy "always". */
   private async vet(verb: string, value: string, concern?: Concern): Promise<void> {
     const { visit, remote } = this.input;
-    if (!mayAsk(visit.call) || (!concern && (policy.ask !== "always" || visit.call.approved))) return;
+    if (!needsApproval(visit.call, concern)) return;
     const facts = (intent: Intent) => [
       { label: "Value", value: intent.isSecret ? "[redacted]" : shorten(value, 2000) },
     ];

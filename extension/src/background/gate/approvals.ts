@@ -37,6 +37,11 @@ export function mayAsk({ agent }: Call): boolean {
   return agent.run ? !agent.run.unattended : policy.ask !== "never";
 }
 
+/** An action without a concern waits only under the policy "always", and once for a whole command. */
+export function needsApproval(call: Call, concern: Concern | undefined): boolean {
+  return mayAsk(call) && (concern !== undefined || (policy.ask === "always" && !call.approved));
+}
+
 function channelFor(call: Call): Channel {
   return call.agent.run || (policy.approveIn === "client" && !call.canElicit) ? "browser" : policy.approveIn;
 }
@@ -44,7 +49,7 @@ function channelFor(call: Call): Channel {
 /** Returns whether it had to wait, in which case the page may have changed. */
 export async function approve(call: Call, proposal: Proposal): Promise<boolean> {
   const { site, what, concern } = proposal;
-  if (!mayAsk(call) || (!concern && (policy.ask !== "always" || call.approved))) return false;
+  if (!needsApproval(call, concern)) return false;
   const key = JSON.stringify([site, what, proposal.scope]);
   const rememberable = concern?.rememberable !== false && !call.agent.run;
   if (rememberable && recall(call.agent, key)) {
