@@ -1,6 +1,6 @@
 // Steps that put a value into a field of any kind, and check that it took.
 
-import type { Step } from "../../protocol.gen";
+import type { Block, Step } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import type { Field, Handle, Intent } from "../../shared/frame-calls";
 import { parseChord } from "../../shared/keys";
@@ -52,13 +52,17 @@ class Filler {
     }));
   }
 
-  private async mismatch(): Promise<Failure> {
+  /** The field as it is now, for a failure to show. */
+  private async shown(): Promise<Block[]> {
     const { remote } = this.input;
-    const blocks = remote.frame.stamped(await remote.call("show", this.handle));
+    return remote.frame.stamped(await remote.call("show", this.handle));
+  }
+
+  private async mismatch(): Promise<Failure> {
     return new Failure(
       "value_mismatch",
       "the field does not hold what you gave it: the page changed or refused it. It is now:",
-      blocks,
+      await this.shown(),
     );
   }
 
@@ -196,12 +200,7 @@ class Filler {
   }
 
   async notAField(tool: string): Promise<Failure> {
-    const { remote } = this.input;
-    return new Failure(
-      "wrong_target",
-      `that element takes no such value. ${tool}`,
-      remote.frame.stamped(await remote.call("show", this.handle)),
-    );
+    return new Failure("wrong_target", `that element takes no such value. ${tool}`, await this.shown());
   }
 }
 

@@ -10,6 +10,7 @@ import { isBlocked } from "../gate/access";
 import type { Call } from "../gate/call";
 import { mask } from "../gate/last-filter";
 import { policy } from "../gate/policy";
+import { isWeb } from "../gate/sites";
 
 const DAY_MS = 24 * 60 * 60_000;
 const DEFAULT_LIMIT = 30;
@@ -36,7 +37,7 @@ async function earliestTime(args: HistoryArgs): Promise<number> {
 
 function isShown(address: string | undefined): address is string {
   const url = URL.parse(address ?? "");
-  return url !== null && /^https?:$/.test(url.protocol) && !isBlocked(url);
+  return url !== null && isWeb(url) && !isBlocked(url);
 }
 
 const stamp = (time = 0): string => `${new Date(time).toISOString().slice(0, 19)}Z`;

@@ -5,6 +5,7 @@ import { requireSite } from "../gate/access";
 import { approve } from "../gate/approvals";
 import type { Call } from "../gate/call";
 import { isLoopback } from "../gate/sites";
+import { noHistory } from "../platform/tabs-api";
 import { delay } from "../signal";
 import type { HeldTab } from "../tabs/held-tab";
 import { watching } from "./settle";
@@ -60,8 +61,7 @@ async function start(visit: Visit, args: NavigateArgs): Promise<void> {
   await platform.go(tab.id, args);
   const hasBegun = (): unknown =>
     tab.loading.has(0) || tab.arrivals !== arrivals || (args.move && tab.historyMoves !== historyMoves);
-  if (!(await visit.until(hasBegun, START_MS)) && args.move)
-    throw new Failure("no_history", `that tab has no page to go ${args.move} to.`);
+  if (!(await visit.until(hasBegun, START_MS)) && args.move) throw noHistory(args.move);
 }
 
 export async function allowedAddress(call: Call, text: string): Promise<string> {

@@ -10,7 +10,7 @@ import { saveAgents } from "../tabs/registry";
 import { type Call, reasonFor } from "./call";
 import { listSite, policy, siteRules } from "./policy";
 import { ask, DENY, denial } from "./questions";
-import { bestFit, isLoopback, isStore, ruleOf, siteOf } from "./sites";
+import { bestFit, isLoopback, isStore, isWeb, ruleOf, siteOf } from "./sites";
 
 /** "pass" is to load a page without reading it, as on the way through a single sign-on. */
 export type Need = "pass" | "read" | "act";
@@ -32,7 +32,7 @@ export function isBlocked(url: URL): boolean {
 
 export function accessTo(agent: Agent, url: URL): Access {
   if (url.protocol === "file:") return policy.files && !url.host && !agent.run ? "act" : "unreachable";
-  if (!/^https?:$/.test(url.protocol) || isOwnPort(url) || isStore(url)) return "unreachable";
+  if (!isWeb(url) || isOwnPort(url) || isStore(url)) return "unreachable";
   if (isBlocked(url)) return "blocked";
   if (agent.run) return agent.run.origins.includes(siteOf(url)) ? "act" : "unlisted";
   const [allow, read] = [bestFit(siteRules.allow, url), bestFit(siteRules.read, url)];

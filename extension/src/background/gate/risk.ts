@@ -1,8 +1,7 @@
 // Which actions wait for the user. Pure: it judges what the content script read from the page.
 
 import type { Intent } from "../../shared/frame-calls";
-import type { Chord } from "../../shared/keys";
-import { editCommandOf } from "../../shared/keys";
+import { type Chord, editCommandOf } from "../../shared/keys";
 import { riskOfLabel } from "../../words/risky";
 
 export interface Concern {

@@ -14,7 +14,7 @@ import { isBlocked } from "./access";
 import type { Call } from "./call";
 import { policy, siteRules } from "./policy";
 import { DENY } from "./questions";
-import { bestFit, isStore, siteOf } from "./sites";
+import { bestFit, isStore, isWeb, siteOf } from "./sites";
 
 const ACTION_BUDGET = 35;
 const MOST_ORIGINS = 20;
@@ -26,7 +26,7 @@ function refusal(why: string): Failure {
 
 function originOf(text: string): URL {
   const url = URL.parse(text);
-  if (!url || !/^https?:$/.test(url.protocol) || isStore(url)) throw refusal("a run's origins must be web sites.");
+  if (!url || !isWeb(url) || isStore(url)) throw refusal("a run's origins must be web sites.");
   if (isBlocked(url)) throw new Failure("site_blocked", `the user has blocked ${siteOf(url)}.`);
   return url;
 }

@@ -33,6 +33,10 @@ function portOf(url: URL): string {
   return url.port || (schemeOf(url) === "https:" ? "443" : "80");
 }
 
+export function isWeb(url: URL): boolean {
+  return /^https?:$/.test(url.protocol);
+}
+
 export function isLoopback(url: URL): boolean {
   return LOOPBACK.test(hostOf(url));
 }

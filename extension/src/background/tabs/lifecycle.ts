@@ -4,7 +4,7 @@ import { platform } from "#platform";
 import { Failure, ignore } from "../../shared/failure";
 import { mayRead } from "../gate/access";
 import { paused } from "../gate/pause";
-import { siteOf } from "../gate/sites";
+import { isWeb, siteOf } from "../gate/sites";
 import { record } from "../journal";
 import type { Agent } from "./agent";
 import { enforce } from "./enforcement";
@@ -67,7 +67,7 @@ export async function lend(tabId: number, agent: Agent): Promise<HeldTab> {
   const browserTab = await chrome.tabs.get(tabId);
   const url = URL.parse(browserTab.url ?? "");
   if (heldTab(tabId)) throw new Failure("busy", "An agent holds that tab already.");
-  if (!url || !/^https?:$/.test(url.protocol)) throw new Failure("unreachable", "Only a web page can be lent.");
+  if (!url || !isWeb(url)) throw new Failure("unreachable", "Only a web page can be lent.");
   if (!mayRead(agent, url.href)) agent.sites[siteOf(url)] = "act";
   if (!mayRead(agent, url.href)) {
     delete agent.sites[siteOf(url)];

@@ -46,8 +46,8 @@ function fieldMeant(element: Element): Element {
   if (element instanceof HTMLLabelElement && element.control) return element.control;
   if (kindOf(element) !== "other") return element;
   const inner = queryAll("input:not([type=hidden]), select, textarea, [contenteditable]", element);
-  const [only] = inner.filter((field) => field.checkVisibility());
-  return only && inner.filter((field) => field.checkVisibility()).length === 1 ? fieldMeant(only) : element;
+  const [only, second] = inner.filter((field) => field.checkVisibility());
+  return only && !second ? fieldMeant(only) : element;
 }
 
 export function isChecked(element: Element): boolean {

@@ -1,7 +1,6 @@
 // A control's value and states.
 
-import type { Part } from "../../protocol.gen";
-import { SECRET_START } from "../../protocol.gen";
+import { type Part, SECRET_START } from "../../protocol.gen";
 import { collapse, shorten } from "../../shared/text";
 import { closest, isTextInput } from "../dom";
 import { matches } from "../native";
