@@ -58,7 +58,7 @@ export interface Part {
 }
 
 export interface Block {
-  kind?: "heading" | "item" | "row" | "code" | "quote";
+  kind?: "heading" | "item" | "row" | "quote";
   level?: number;
   document?: string;
   inView?: boolean;

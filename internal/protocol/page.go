@@ -24,7 +24,7 @@ type Page struct {
 
 // Block is one line of a page.
 type Block struct {
-	Kind string `json:"kind,omitempty" enum:"heading,item,row,code,quote"`
+	Kind string `json:"kind,omitempty" enum:"heading,item,row,quote"`
 	// Level is a heading's rank or a list item's nesting.
 	Level int `json:"level,omitempty"`
 	// Document is set for the blocks of a frame.

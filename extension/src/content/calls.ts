@@ -87,10 +87,10 @@ export const calls: Implementation = {
       pageHeight: Math.max(scrollHeight, innerHeight),
     };
   },
-  boxOf(handle, reveal) {
+  boxOf(handle) {
     const element = verified(new Sight(), handle);
     const { top, bottom } = element.getBoundingClientRect();
-    if (reveal && (top < 0 || bottom > innerHeight)) revealElement(element);
+    if (top < 0 || bottom > innerHeight) revealElement(element);
     return toBox(element.getBoundingClientRect());
   },
   masks,

@@ -127,7 +127,8 @@ export interface FrameCalls {
   childFrame(handle: Handle): { frameId?: number } | undefined;
   placeOfChild(frameId: number, point?: Point): FramePlace;
   viewport(): Viewport;
-  boxOf(handle: Handle, reveal: boolean): Box;
+  /** Scrolls the element into view first. */
+  boxOf(handle: Handle): Box;
   /** With `reuse`, the secrets of the last call are measured again, unless the document has changed since. */
   masks(region: Box, reuse: boolean): Masks;
   scrollTo(point: Point): void;
@@ -170,7 +171,7 @@ export interface FrameCalls {
   selectedText(): string;
   requireNoSecret(node: number): void;
 
-  movePointer(point: Point, modifiers?: Modifiers): void;
+  movePointer(point: Point): void;
   click(point: Point, press: Press): void;
   pressKey(chord: Chord): void;
   insertText(text: string): void;

@@ -140,12 +140,7 @@ export function screenshot(
       const located = target && (await locate(visit, target, "read"));
       const box =
         located &&
-        (await inViewport(
-          visit,
-          located.remote.frame,
-          await located.remote.call("boxOf", located.handle, true),
-          false,
-        ));
+        (await inViewport(visit, located.remote.frame, await located.remote.call("boxOf", located.handle), false));
       const viewport = await top.call("viewport");
       const page = { x: -viewport.x, y: -viewport.y, width: viewport.pageWidth, height: viewport.pageHeight };
       const sheetHeight = Math.round(page.width * Math.SQRT2);

@@ -180,7 +180,7 @@ export async function begin(call: Call, tab: HeldTab): Promise<Visit> {
   return new Visit(call, tab);
 }
 
-export function dialogOutcome(tab: HeldTab): Outcome {
+function dialogOutcome(tab: HeldTab): Outcome {
   const { kind = "alert", message = "", url } = tab.dialog ?? {};
   const shown = mayRead(tab.agent, url) ? message : "(from a site that you may not read)";
   return {

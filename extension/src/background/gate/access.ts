@@ -22,7 +22,7 @@ export function grants(access: Access, need: Need): boolean {
   return RANK.indexOf(access) >= RANK.indexOf(need);
 }
 
-export function isOwnPort(url: URL): boolean {
+function isOwnPort(url: URL): boolean {
   return isLoopback(url) && Number(url.port) === install()?.port;
 }
 

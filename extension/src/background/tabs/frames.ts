@@ -15,7 +15,7 @@ const CONNECT_MS = 4000;
 /** One bad frame must not hold up the page. */
 const INTRODUCTION_MS = 1000;
 
-export async function inject(tab: HeldTab, frameId: number): Promise<void> {
+async function inject(tab: HeldTab, frameId: number): Promise<void> {
   const injection = { target: { tabId: tab.id, frameIds: [frameId] }, injectImmediately: true };
   // The hooks are usually there already, from before the page's first script.
   const hooks = chrome.scripting.executeScript({ ...injection, files: ["hooks.js"], world: "MAIN" }).catch(ignore);

@@ -19,7 +19,7 @@ import { finishTransitions } from "./settle";
 const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.05, 0.5], [0.95, 0.5], [0.03, 0.1], [0.97, 0.9]] as const;
 
 /** The control that a click on this element activates. */
-export function controlAround(hit: Element | undefined): Element | undefined {
+function controlAround(hit: Element | undefined): Element | undefined {
   for (const element of ancestry(hit)) {
     if (CONTROL_ROLES.has(roleOf(element))) return element;
     if (element instanceof HTMLLabelElement && element.control) return element.control;

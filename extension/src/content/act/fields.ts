@@ -68,7 +68,7 @@ export function field(handle: Handle): Field {
   };
 }
 
-export function requireUsable(element: Element): void {
+function requireUsable(element: Element): void {
   requireEnabled(element);
   if (element.matches("input[readonly], textarea[readonly], [aria-readonly=true]")) {
     throw new Failure("disabled", "that field is read-only, so nothing was done.");
