@@ -16,6 +16,11 @@ const Version = 1
 // MaxRequestBytes bounds the body of a call.
 const MaxRequestBytes = 72 << 20
 
+// TooLarge refuses a body of more than MaxRequestBytes.
+func TooLarge() error {
+	return protocol.Fail("too_large", "a call may have up to %d MB. Send less.", MaxRequestBytes>>20)
+}
+
 // Headers of a request. All are optional but the bearer token.
 const (
 	HeaderAgent    = "Drawbridge-Agent"     // the agent's name, and without a key its lasting identity

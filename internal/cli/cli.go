@@ -129,6 +129,16 @@ func withClient(run func(*cobra.Command, *client.Client, []string) error) func(*
 	}
 }
 
+// withDaemon is withClient for a command that needs the daemon to run.
+func withDaemon(run func(*cobra.Command, *client.Client, []string) error) func(*cobra.Command, []string) error {
+	return withClient(func(command *cobra.Command, c *client.Client, args []string) error {
+		if err := c.EnsureDaemon(command.Context()); err != nil {
+			return err
+		}
+		return run(command, c, args)
+	})
+}
+
 func printJSON(out io.Writer, value any) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

@@ -135,10 +135,7 @@ func pairCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "pair", Short: "Pair an extension from a package by a one-time code, or end a pairing", Args: cobra.NoArgs,
 		Example: "  drawbridge pair\n  drawbridge pair --revoke my-chromium",
-		RunE: withClient(func(command *cobra.Command, c *client.Client, _ []string) error {
-			if err := c.EnsureDaemon(command.Context()); err != nil {
-				return err
-			}
+		RunE: withDaemon(func(command *cobra.Command, c *client.Client, _ []string) error {
 			if revoke != "" {
 				err := c.Do(command.Context(), http.MethodDelete, "/v1/browsers/"+url.PathEscape(revoke), nil, nil, nil)
 				if err == nil {

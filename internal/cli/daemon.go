@@ -17,10 +17,7 @@ func daemonCommand() *cobra.Command {
 	command := &cobra.Command{Use: "daemon", Short: "Start or stop the daemon, which otherwise starts on demand"}
 	command.AddCommand(&cobra.Command{
 		Use: "start", Short: "Start the daemon", Args: cobra.NoArgs,
-		RunE: withClient(func(command *cobra.Command, c *client.Client, _ []string) error {
-			if err := c.EnsureDaemon(command.Context()); err != nil {
-				return err
-			}
+		RunE: withDaemon(func(command *cobra.Command, c *client.Client, _ []string) error {
 			command.Println("The daemon listens on " + c.Home.Address() + ".")
 			return nil
 		}),
@@ -50,10 +47,7 @@ func daemonCommand() *cobra.Command {
 func pauseCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "pause", Short: "Stop all agents in all connected browsers, until you resume in the browser", Args: cobra.NoArgs,
-		RunE: withClient(func(command *cobra.Command, c *client.Client, _ []string) error {
-			if err := c.EnsureDaemon(command.Context()); err != nil {
-				return err
-			}
+		RunE: withDaemon(func(command *cobra.Command, c *client.Client, _ []string) error {
 			var paused struct{ Text string }
 			if err := c.Do(command.Context(), http.MethodPost, "/v1/pause", nil, nil, &paused); err != nil {
 				return err

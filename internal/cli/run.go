@@ -127,15 +127,12 @@ func runsCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "runs", Short: "List runs and recipes; resume, cancel or save a run", Args: cobra.NoArgs,
-		RunE: withClient(func(command *cobra.Command, c *client.Client, _ []string) error {
+		RunE: withDaemon(func(command *cobra.Command, c *client.Client, _ []string) error {
 			var all protocol.Runs
-			err := c.EnsureDaemon(command.Context())
-			if err == nil {
-				err = c.Do(command.Context(), http.MethodGet, "/v1/runs", nil, nil, &all)
-			}
-			if err != nil {
+			if err := c.Do(command.Context(), http.MethodGet, "/v1/runs", nil, nil, &all); err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				return printJSON(command.OutOrStdout(), all)
 			}
 			for _, run := range all.Runs {

@@ -73,8 +73,8 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 			return printResult(command, agent, result, asJSON)
 		}),
 	}
-	if dashed := strings.ReplaceAll(tool.Name, "_", "-"); dashed != tool.Name {
-		command.Aliases = []string{dashed}
+	if alias := dashed(tool.Name); alias != tool.Name {
+		command.Aliases = []string{alias}
 	}
 	flags := command.Flags()
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(dashed(name)) })

@@ -64,7 +64,7 @@ func (a *Agent) Answer(ctx context.Context, who api.Identity, answer api.Answer)
 
 func (a *Agent) post(ctx context.Context, who api.Identity, path string, body []byte) (result api.Result) {
 	if len(body) > api.MaxRequestBytes {
-		return api.Failed(protocol.Fail("too_large", "a call may have up to %d MB. Send less.", api.MaxRequestBytes>>20))
+		return api.Failed(api.TooLarge())
 	}
 	try := func() error {
 		if err := a.join(ctx, who); err != nil {

@@ -81,7 +81,7 @@ func (d *daemon) forAgent(handle func(*http.Request, tools.Caller, []byte) api.R
 		}
 		body, err := io.ReadAll(r.Body)
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			err = protocol.Fail("too_large", "a call may have up to %d MB. Send less.", api.MaxRequestBytes>>20)
+			err = api.TooLarge()
 		}
 		if err != nil {
 			refuse(w, err)

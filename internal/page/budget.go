@@ -38,11 +38,11 @@ func Fit(lines []Line, maxTokens int, seen Seen, ref Namer) Excerpt {
 			waiting = append(waiting, i)
 		}
 	}
+	rank := mainRank
 	if seen == nil {
-		slices.SortStableFunc(waiting, func(a, b int) int { return rank(lines[a]) - rank(lines[b]) })
-	} else {
-		slices.SortStableFunc(waiting, func(a, b int) int { return mainRank(lines[a]) - mainRank(lines[b]) })
+		rank = viewportRank
 	}
+	slices.SortStableFunc(waiting, func(a, b int) int { return rank(lines[a]) - rank(lines[b]) })
 	count, spent := 0, 0
 	for ; count < len(waiting); count++ {
 		spent += Tokens(lines[waiting[count]].key)
@@ -73,7 +73,7 @@ func Fit(lines []Line, maxTokens int, seen Seen, ref Namer) Excerpt {
 	return excerpt
 }
 
-func rank(line Line) int {
+func viewportRank(line Line) int {
 	if line.InView {
 		return 0
 	}

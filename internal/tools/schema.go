@@ -74,7 +74,7 @@ var (
 func (t *Tool) decode(args json.RawMessage, into any) error {
 	bad := func(cause string) error {
 		names := strings.Join(slices.Sorted(maps.Keys(t.Schema().Properties)), ", ")
-		return protocol.Fail("bad_arguments", "%.300s. %s takes: %s.", strings.TrimPrefix(cause, "json: "), t.FullName(), names)
+		return badArguments("%.300s. %s takes: %s.", strings.TrimPrefix(cause, "json: "), t.FullName(), names)
 	}
 	if len(bytes.TrimSpace(args)) == 0 {
 		args = []byte("{}")
