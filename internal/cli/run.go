@@ -139,7 +139,10 @@ func runsCommand() *cobra.Command {
 				command.Printf("run     %s  %s\n        %s\n", run.ID, printable(run.Goal), summary(run))
 			}
 			for _, recipe := range all.Recipes {
-				note := map[bool]string{false: " (not tried live)"}[recipe.TriedLive]
+				note := ""
+				if !recipe.TriedLive {
+					note = " (not tried live)"
+				}
 				command.Printf("recipe  %s%s: %s\n", recipe.Name, note, printable(recipe.Goal))
 			}
 			return nil
@@ -163,10 +166,15 @@ func controlCommand(use, short string) *cobra.Command {
 				return postAndWatch(command, c, call)
 			}
 			run, err := postRun(command.Context(), c, call)
-			if err == nil {
-				command.Println(map[string]string{"save": "Saved.", "cancel": summary(run)}[command.Name()])
+			if err != nil {
+				return err
 			}
-			return err
+			if command.Name() == "save" {
+				command.Println("Saved.")
+			} else {
+				command.Println(summary(run))
+			}
+			return nil
 		}),
 	}
 }

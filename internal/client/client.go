@@ -105,7 +105,7 @@ func (c *Client) Do(ctx context.Context, method, path string, header http.Header
 	if err == nil {
 		defer response.Body.Close()
 		if _, wantsResult := into.(*api.Result); !wantsResult && response.StatusCode != http.StatusOK {
-			return FailureOf(response)
+			return failureOf(response)
 		}
 		var data []byte
 		if data, err = io.ReadAll(response.Body); err == nil && into != nil {
@@ -119,8 +119,8 @@ func (c *Client) Do(ctx context.Context, method, path string, header http.Header
 		"sent again. The next call starts the daemon anew; take a snapshot before you repeat anything.")
 }
 
-// FailureOf reads the error in a response.
-func FailureOf(response *http.Response) error {
+// failureOf reads the error in a response.
+func failureOf(response *http.Response) error {
 	var result api.Result
 	if err := json.NewDecoder(response.Body).Decode(&result); err != nil || result.Code == "" {
 		return fmt.Errorf("the daemon answered %s", response.Status)

@@ -118,7 +118,7 @@ func Tokens(text string) int {
 		case isLetter, r == ' ':
 		case r >= '0' && r <= '9':
 			cost += 7
-		case r < 0x80, r < 0x800:
+		case r < 0x800:
 			cost += 9
 		default:
 			cost += 14

@@ -37,13 +37,13 @@ func Markdown(markup, address string, article bool) (string, error) {
 }
 
 // Tree outlines markup as one element a line, down to depth (0 is no limit).
-func Tree(markup string, depth int) (string, error) {
+func Tree(markup string, depth int) string {
 	var tree strings.Builder
 	tokens := html.NewTokenizer(strings.NewReader(markup))
 	for level := 0; ; {
 		switch tokens.Next() {
 		case html.ErrorToken:
-			return tree.String(), nil
+			return tree.String()
 		case html.EndTagToken:
 			level--
 		case html.TextToken:

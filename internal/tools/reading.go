@@ -88,7 +88,7 @@ var _ = define(Tool{
 	Name: "dom", Group: "read", Effect: Reads, Positional: []string{"target"}, Example: "--depth 4",
 	Description: "The tree of elements with their ids and classes, for writing selectors.",
 }, func(c *Call, in domInput) (api.Result, error) {
-	return c.readAs(in.Paged, func(markup protocol.Markup) (string, error) { return page.Tree(markup.HTML, in.Depth) })
+	return c.readAs(in.Paged, func(markup protocol.Markup) (string, error) { return page.Tree(markup.HTML, in.Depth), nil })
 })
 
 // Reported is the input of a tool that lists facts about a page.

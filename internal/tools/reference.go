@@ -40,8 +40,10 @@ func listArguments(page *strings.Builder, schema *jsonschema.Schema, indent stri
 		if property.Items != nil {
 			kind, values = "list of "+property.Items.Type+"s", property.Items.Enum
 		}
-		for i, value := range values {
-			kind += fmt.Sprintf("%s`%s`", map[bool]string{true: ": ", false: ", "}[i == 0], value)
+		separator := ": "
+		for _, value := range values {
+			kind += fmt.Sprintf("%s`%s`", separator, value)
+			separator = ", "
 		}
 		fmt.Fprintln(page, strings.TrimSuffix(fmt.Sprintf("%s- %s (%s): %s", indent, label, kind, property.Description), ": "))
 		if property.Items != nil {
