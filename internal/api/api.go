@@ -58,6 +58,14 @@ func Failed(err error) Result {
 	return Result{Text: failure.Error(), Code: failure.Code}
 }
 
+// Err is the failure in a Result, or nil.
+func (r Result) Err() error {
+	if r.Code == "" {
+		return nil
+	}
+	return &protocol.Failure{Code: r.Code, Message: strings.TrimPrefix(r.Text, r.Code+": ")}
+}
+
 // Question is an approval to ask for by elicitation.
 type Question struct {
 	ID      string `json:"id"`
@@ -111,12 +119,4 @@ type RunCall struct {
 	Control  *protocol.RunControl `json:"control,omitempty"`
 	Browser  string               `json:"browser,omitempty"`
 	ModelKey string               `json:"modelKey,omitempty"`
-}
-
-// Err is the failure in a Result, or nil.
-func (r Result) Err() error {
-	if r.Code == "" {
-		return nil
-	}
-	return &protocol.Failure{Code: r.Code, Message: strings.TrimPrefix(r.Text, r.Code+": ")}
 }

@@ -103,6 +103,18 @@ func (d *daemon) answer(r *http.Request, caller tools.Caller, body []byte) api.R
 	return d.dispatcher.Answer(r.Context(), caller, answer)
 }
 
+func (d *daemon) releaseSecrets(w http.ResponseWriter, r *http.Request) {
+	d.track(func() { d.calls++ })
+	defer d.track(func() { d.calls-- })
+	var args protocol.ReleaseArgs
+	if err := decodeBody(r, &args); err != nil {
+		refuse(w, err)
+		return
+	}
+	released, err := d.dispatcher.ReleaseSecrets(r.Context(), r.Header.Get(api.HeaderBrowser), args)
+	reply(w, released, err)
+}
+
 // presence stays open for as long as an agent's process lives, so that even a killed one is cleaned up after.
 func (d *daemon) presence(w http.ResponseWriter, r *http.Request) {
 	caller, err := callerOf(r.Header)

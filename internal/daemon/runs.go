@@ -39,15 +39,3 @@ func (d *daemon) watchRun(w http.ResponseWriter, r *http.Request) {
 		refuse(w, err)
 	}
 }
-
-func (d *daemon) releaseSecrets(w http.ResponseWriter, r *http.Request) {
-	d.track(func() { d.calls++ })
-	defer d.track(func() { d.calls-- })
-	var args protocol.ReleaseArgs
-	if err := decodeBody(r, &args); err != nil {
-		refuse(w, err)
-		return
-	}
-	released, err := d.dispatcher.ReleaseSecrets(r.Context(), r.Header.Get(api.HeaderBrowser), args)
-	reply(w, released, err)
-}

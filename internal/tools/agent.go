@@ -7,7 +7,9 @@ import (
 	"log/slog"
 	"maps"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"drawbridge/internal/home"
@@ -20,6 +22,8 @@ const (
 	refsPerReservation = 1000
 	// mostRefs bounds the memory of an agent that stays on one ever-changing page.
 	mostRefs = 200_000
+	// keptCursors is how many of a document's newest cursors still work.
+	keptCursors = 8
 )
 
 // agent is what the daemon remembers of one agent: what it was shown, and its calls that are held.
@@ -192,4 +196,28 @@ func (a *agent) markUnseen(v *view) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	v.unseen = true
+}
+
+func (a *agent) addCursor(v *view, seen page.Seen) string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.lastCursor++
+	v.cursors[a.lastCursor] = seen
+	if len(v.cursors) > keptCursors {
+		delete(v.cursors, slices.Min(slices.Collect(maps.Keys(v.cursors))))
+	}
+	return "c" + strconv.Itoa(a.lastCursor)
+}
+
+func (a *agent) cursor(v *view, cursor string) (page.Seen, error) {
+	if cursor == "" {
+		return nil, nil
+	}
+	number, _ := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(cursor), "c"))
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if seen := v.cursors[number]; seen != nil {
+		return seen, nil
+	}
+	return nil, protocol.Fail("stale_cursor", "that cursor is not from this page. Take a snapshot without one.")
 }

@@ -2,9 +2,6 @@ package tools
 
 import (
 	"fmt"
-	"maps"
-	"slices"
-	"strconv"
 	"strings"
 
 	"drawbridge/internal/api"
@@ -20,8 +17,6 @@ const (
 	// framingTokens is kept back for the title and our own lines.
 	framingTokens = 150
 )
-
-const keptCursors = 8
 
 // report collects the lines of a result.
 type report []string
@@ -93,30 +88,6 @@ func (r *report) addSnapshot(c *Call, p *protocol.Page, v *view, maxTokens int, 
 	}
 	r.addLimits(p.Invisible, p.Truncated)
 	r.addHandoff(p.Handoff)
-}
-
-func (a *agent) addCursor(v *view, seen page.Seen) string {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.lastCursor++
-	v.cursors[a.lastCursor] = seen
-	if len(v.cursors) > keptCursors {
-		delete(v.cursors, slices.Min(slices.Collect(maps.Keys(v.cursors))))
-	}
-	return "c" + strconv.Itoa(a.lastCursor)
-}
-
-func (a *agent) cursor(v *view, cursor string) (page.Seen, error) {
-	if cursor == "" {
-		return nil, nil
-	}
-	number, _ := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(cursor), "c"))
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if seen := v.cursors[number]; seen != nil {
-		return seen, nil
-	}
-	return nil, protocol.Fail("stale_cursor", "that cursor is not from this page. Take a snapshot without one.")
 }
 
 // arrived reports a page that the agent has come to.
