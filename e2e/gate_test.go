@@ -240,7 +240,7 @@ func TestTheUserLendsTabsAndKeepsTheFocus(t *testing.T) {
 		h.Lacks(t, s.Must("tabs", "action", "list"), "own.test")
 		dashboard := w.Dashboard("agents")
 		var groups []struct{ Title string }
-		if dashboard.Eval(`(globalThis.browser ?? chrome).tabGroups.query({})`, &groups); len(groups) != 1 || groups[0].Title != "Agent: tester" {
+		if extensionAPI(dashboard, `(api) => api.tabGroups.query({})`, &groups); len(groups) != 1 || groups[0].Title != "Agent: tester" {
 			t.Errorf("tab groups: %v", groups)
 		}
 
@@ -256,7 +256,7 @@ func TestTheUserLendsTabsAndKeepsTheFocus(t *testing.T) {
 		mine.AwaitText("Press")
 
 		var id int
-		dashboard.Eval(`(globalThis.browser ?? chrome).tabs.query({title: "Mine"}).then(([tab]) => tab.id)`, &id)
+		extensionAPI(dashboard, `(api) => api.tabs.query({title: "Mine"}).then(([tab]) => tab.id)`, &id)
 		popup := w.User.Open(w.User.ExtensionURL(fmt.Sprint("popup.html?tab=", id)))
 		popup.ClickText("Lend this tab")
 		popup.AwaitText("Take back")
@@ -317,7 +317,7 @@ func TestFramingModeIsForSubFramesOfAgentTabsOnly(t *testing.T) {
 		h.Contains(t, framed, "Widget one", "Widget two")
 		h.Lacks(t, framed, "Inline ran")
 		var badge string
-		if settings.Eval(`((api) => (api.action ?? api.browserAction).getBadgeText({}))(globalThis.browser ?? chrome)`, &badge); badge != "!" {
+		if extensionAPI(settings, `(api) => (api.action ?? api.browserAction).getBadgeText({})`, &badge); badge != "!" {
 			t.Errorf("the badge is %q", badge)
 		}
 		var loaded bool

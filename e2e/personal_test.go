@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -77,7 +76,7 @@ func TestWhatTheUserForbidsMeanwhileIsNotDone(t *testing.T) {
 		s.Agent = s.World.Agent(t, "--caps", "storage")
 		s.open(`<script>document.cookie = "kept=crumb"</script>`)
 		hold := func(tool string, pairs ...any) string {
-			return regexp.MustCompile(`id "(\w+)"`).FindStringSubmatch(s.MustFail("held", tool, pairs...))[1]
+			return heldID.FindStringSubmatch(s.MustFail("held", tool, pairs...))[1]
 		}
 		saves := []string{hold("logins", "action", "save", "name", "work"), hold("logins", "action", "save", "name", "work")}
 		s.Must("resume", "id", saves[0])

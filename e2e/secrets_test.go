@@ -166,7 +166,7 @@ func TestMasksHoldAtAnyZoomAndDensity(t *testing.T) {
 			`<br><button onclick="this.textContent = 'Hit'" style="background:#f0f;border:0">Target</button></div><div style="height:200px"></div>`)
 		dashboard := w.Dashboard("agents")
 		for _, zoom := range []float64{1, 1.5, 0.8} {
-			dashboard.Eval(fmt.Sprintf(`((api) => api.tabs.query({url: "http://127.0.0.1/*"}).then(([tab]) => api.tabs.setZoom(tab.id, %g)))(globalThis.browser ?? chrome)`, zoom), nil)
+			extensionAPI(dashboard, fmt.Sprintf(`(api) => api.tabs.query({url: "http://127.0.0.1/*"}).then(([tab]) => api.tabs.setZoom(tab.id, %g))`, zoom), nil)
 			h.Await(t, "the zoom", func() bool {
 				return strings.Contains(s.Must("evaluate", "function", "devicePixelRatio.toFixed(1)"), fmt.Sprintf("%.1f", 2*zoom))
 			})

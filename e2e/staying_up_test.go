@@ -119,7 +119,7 @@ func TestOneBadTabFailsAlone(t *testing.T) {
 		h.Lacks(t, s.Must("close", "tab", 1), "/loop")
 
 		s.Must("tabs", "action", "new", "url", s.site.At("b.localhost", "/hit/discarded"))
-		w.Dashboard("agents").Eval(`((api) => api.tabs.query({url: "http://b.localhost/*"}).then(([tab]) => api.tabs.discard(tab.id)))(globalThis.browser ?? chrome)`, nil)
+		extensionAPI(w.Dashboard("agents"), `(api) => api.tabs.query({url: "http://b.localhost/*"}).then(([tab]) => api.tabs.discard(tab.id))`, nil)
 		if result := s.Call("snapshot"); result.IsError && !strings.HasPrefix(result.Text, "tab_unresponsive") {
 			t.Error(result.Text)
 		}
