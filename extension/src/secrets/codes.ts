@@ -4,7 +4,7 @@ import { containing } from "../words/phrases";
 import { Context, type Surroundings } from "./context";
 import { AUTHENTICATOR } from "./context-words";
 import { RECOVERY_CODE, SEED_PHRASE } from "./name-words";
-import { looksRandom } from "./random";
+import { isDigest, looksRandom } from "./random";
 import { matches, type Span, spanAt } from "./spans";
 
 const RECOVERY = containing(RECOVERY_CODE);
@@ -32,7 +32,7 @@ export function findSetupKeys(text: string, surroundings: Surroundings): Span[] 
     // One key in a thousand reads like words, and is told by its shape alone.
     if (!isRandom && !/\d|(?:\w{4}[ -]){6}/.test(value)) continue;
     const context = new Context(text, index, value, surroundings);
-    if (!context.isLabelledPublic && (context.says(SETUP) || (isRandom && context.mentionedKind))) {
+    if (!context.isLabelledPublic && (context.says(SETUP) || (isRandom && !isDigest(value) && context.mentionedKind))) {
       spans.push(spanAt(index, value, "key"));
     }
   }
