@@ -186,11 +186,12 @@ func TestMasksHoldAtAnyZoomAndDensity(t *testing.T) {
 func TestNothingCanTestOrMoveASecret(t *testing.T) {
 	inBoth(t, func(t *testing.T, s scene) {
 		s.open(`<meta name="csrf-token" content="Hh7dA4nH2tE9bM3f"><input id="pw" type="password" aria-label="Password" value="walnut-Tree-88"><input aria-label="Note" value="plain">
-<input type="submit" value="Go"><input id="pin" name="pin" value="4821"><p id="key">API key: Q7dA4nH2tE9bM3fG8aTN</p><p>Room 4821</p><a href="/r?token=Zz7dA4nH2tE9bM3f">Reset</a>`)
+<input type="submit" value="Go"><input id="pin" name="pin" value="4821"><p id="key">API key: Q7dA4nH2tE9bM3fG8aTN</p><p>Room 4821</p><a href="/r?token=Zz7dA4nH2tE9bM3f">Reset</a>
+<p data-props="` + strings.Repeat("padding ", 30) + `token=Yy7dA4nH2tE9bM3fG8aT"></p>`)
 		for _, selector := range []string{
 			`#pw[value^="w"]`, `#pw[value^="x"]`, `[VALUE*=nut]`, `body:has([value$='88']) p`, `[v\61lue^=w]`, `[*|value^=w]`, `input[value^="w"`,
 			`[value/**/^=w]`, `meta[content^=H]`, `a[href*="token=Z"]`, `input:not([value^=w])`,
-			`:nth-child(n of[value^=w])`, `i\6e put[value^=w]`,
+			`:nth-child(n of[value^=w])`, `i\6e put[value^=w]`, `[data-props*="token=Y"]`,
 		} {
 			s.MustFail("secret_refused", "query", "selector", selector)
 			s.MustFail("secret_refused", "hover", "target", selector)

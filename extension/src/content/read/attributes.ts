@@ -25,6 +25,8 @@ export const ADDRESS_ATTRIBUTES = new Set([
   "ping",
   "srcset",
 ]);
+const INLINE_ADDRESS = /^\s*(data|javascript):/i;
+const IMAGE_DATA = /^data:image\/\w+;base64,/;
 /** Script, and whole documents in which nothing tells what is secret or invisible. */
 const CODE_ATTRIBUTE = /^(?:on|srcdoc$|nonce$)/;
 const NAMING_ATTRIBUTE = /^(?:id|class|name|for|type|role|autocomplete|aria-(?:labelledby|describedby|controls))$/;
@@ -46,7 +48,7 @@ function holdsSecret(sight: Sight, element: Element, name: string, value: string
 }
 
 /** Undefined for an attribute that is left out. Whatever differs from the real value must not be tested by a selector. */
-export function attributeFor(sight: Sight, element: Element, name: string, value: string): string | undefined {
+export function redactedAttribute(sight: Sight, element: Element, name: string, value: string): string | undefined {
   if (CODE_ATTRIBUTE.test(name)) return undefined;
   if (!value) return value;
   if (holdsSecret(sight, element, name, value)) {
@@ -55,13 +57,21 @@ export function attributeFor(sight: Sight, element: Element, name: string, value
     return REDACTED;
   }
   if (ADDRESS_ATTRIBUTES.has(name)) {
-    const inline = /^\s*(data|javascript):/i.exec(value);
-    return inline ? `${inline[1]}:…` : shorten(knownSecrets.mask(scrubUrl(withoutUnseen(value))), LONGEST_ADDRESS);
+    if (IMAGE_DATA.test(value)) return value;
+    if (!INLINE_ADDRESS.test(value)) return knownSecrets.mask(scrubUrl(withoutUnseen(value)));
   }
   const needsContext =
     !NAMING_ATTRIBUTE.test(name) && /\S{16}/.test(value) && (name === "value" || name.startsWith("data-"));
   const surroundings = (): string[] => (needsContext ? [name, ...surroundingsOf(element)] : []);
-  return shorten(withoutMarks(redactString(element, value, surroundings)), LONGEST_ATTRIBUTE);
+  return withoutMarks(redactString(element, value, surroundings));
+}
+
+export function attributeFor(sight: Sight, element: Element, name: string, value: string): string | undefined {
+  const isAddress = ADDRESS_ATTRIBUTES.has(name);
+  const inline = isAddress && INLINE_ADDRESS.exec(value);
+  if (inline) return `${inline[1]}:…`;
+  const redacted = redactedAttribute(sight, element, name, value);
+  return redacted && shorten(redacted, isAddress ? LONGEST_ADDRESS : LONGEST_ATTRIBUTE);
 }
 
 export function attributesOf(sight: Sight, element: Element): Array<[name: string, value: string]> {

@@ -3,7 +3,7 @@
 import { Failure } from "../../shared/failure";
 import { queryAll } from "../dom";
 import { Sight } from "../sight/sight";
-import { ADDRESS_ATTRIBUTES, attributeFor } from "./attributes";
+import { ADDRESS_ATTRIBUTES, redactedAttribute } from "./attributes";
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
 const BRACKETS = String.raw`\[(?:${STRING}|\\.|[^\]"'\\])*\]`;
@@ -42,7 +42,7 @@ export function refuseOracle(selector: string): void {
       for (const element of queryAll(`${tag}[${CSS.escape(name)}]`)) {
         const isSecret = (attribute: string): boolean => {
           const value = element.getAttribute(attribute) ?? "";
-          const shown = attributeFor(sight, element, attribute, value);
+          const shown = redactedAttribute(sight, element, attribute, value);
           return shown === undefined || (shown !== value && shown.includes("[redacted"));
         };
         if (isSecret(name) && parsed.every((other) => isSecret(other.name) || element.matches(other.test)))
