@@ -103,6 +103,17 @@ func TestABrowserThatWasKilledIsOpenedAgain(t *testing.T) {
 		s.open(counting)
 		s.MustFail("stale_ref", "click", "target", old)
 		h.Contains(t, s.Click("Press"), "hit")
+
+		done := s.Begin("batch", "steps", []h.Args{
+			{"tool": "browser_navigate", "args": h.Args{"url": s.site.URL("/hit/once")}},
+			{"tool": "browser_wait_for", "args": h.Args{"text": "Never", "time": 30}},
+		})
+		h.Await(t, "the batch's second step", func() bool { return strings.Contains(w.MustRun(t, 0, "audit", "--json", "--outcome", "ok"), "/hit/once") })
+		w.KillBrowser(t)
+		done("link_lost")
+		if count := strings.Count(s.site.Log(), "/hit/once"); count != 1 {
+			t.Errorf("the batch ran %d times", count)
+		}
 	})
 }
 

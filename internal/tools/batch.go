@@ -33,6 +33,8 @@ type batch struct {
 	*Call
 	steps   []batchStep
 	stopped atomic.Bool
+	// reached is set once a step has got to a browser.
+	reached atomic.Bool
 
 	mu     sync.Mutex
 	result api.Result
@@ -81,7 +83,11 @@ func (b *batch) runLane(lane []int) {
 			call.brief = this.Effect != Reads && next.Effect == Writes
 		}
 		args, _ := json.Marshal(step.Args)
-		b.collect(i, call.run(step.Tool, args))
+		result := call.run(step.Tool, args)
+		if call.entry.Browser != "" {
+			b.reached.Store(true)
+		}
+		b.collect(i, result)
 	}
 }
 
@@ -91,8 +97,12 @@ func (b *batch) collect(i int, result api.Result) {
 	name := strings.TrimPrefix(b.steps[i].Tool, Prefix)
 	if result.Code != "" && !b.stopped.Swap(true) {
 		b.result.Code = result.Code
+		// A client takes not_connected to mean that nothing ran, and sends the whole call again.
+		if result.Code == "not_connected" && b.reached.Load() {
+			b.result.Code = "link_lost"
+		}
 		b.result.Text = fmt.Sprintf("%s: step %d of %d (%s) failed, and the batch stopped: %s",
-			result.Code, i+1, len(b.steps), name, strings.TrimPrefix(result.Text, result.Code+": "))
+			b.result.Code, i+1, len(b.steps), name, strings.TrimPrefix(result.Text, result.Code+": "))
 		return
 	}
 	b.result.Images = append(b.result.Images, result.Images...)
