@@ -266,6 +266,17 @@ func TestTheUserLendsTabsAndKeepsTheFocus(t *testing.T) {
 		popup.ClickText("Take back")
 		popup.AwaitText("Lend this tab")
 		s.MustFail("no_tab", "snapshot")
+
+		popup.ClickText("Lend this tab")
+		popup.AwaitText("Take back")
+		done = s.Begin("reload")
+		h.Contains(t, w.Answer(t, "deny"), "may send a form again")
+		done("denied")
+		_ = s.Session.Close()
+		h.Await(t, "the debugger to leave with the agent", func() (left bool) {
+			extensionAPI(dashboard, fmt.Sprintf(`async (api) => !api.debugger || api.debugger.sendCommand({tabId: %d}, "Page.enable").then(() => false, () => true)`, id), &left)
+			return left
+		})
 	})
 }
 

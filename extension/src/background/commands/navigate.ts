@@ -80,13 +80,8 @@ export function go(call: Call, tab: HeldTab, args: NavigateArgs): Promise<Outcom
   return visiting(call, tab, async (visit) => {
     visit.check();
     await visit.awaitUser();
-    // A reload or a step back can send a form again.
-    if (
-      args.move === "reload" &&
-      tab.requests.find(({ isTopLevel, status = 0 }) => isTopLevel && (status < 300 || status >= 400))?.method ===
-        "POST"
-    ) {
-      const concern = { why: "It sends a form again.", rememberable: false };
+    if (args.move === "reload" && tab.loadedBy !== "GET") {
+      const concern = { why: `It ${tab.loadedBy ? "sends" : "may send"} a form again.`, rememberable: false };
       await approve(call, { site: (await visit.top("act")).site, what: "Reload the page", facts: [], concern });
     }
     if (await objectsToLeaving(tab, () => start(visit, args))) throw asksToStay([tab.number]);

@@ -15,7 +15,8 @@ import { status } from "../commands/status";
 import { addActivity } from "../journal";
 import { type Receiver, settleQuery } from "../link";
 import { delay } from "../signal";
-import { agentFor, dismiss } from "../tabs/registry";
+import { seeOff } from "../tabs/lifecycle";
+import { agentFor } from "../tabs/registry";
 import { Call } from "./call";
 import { type Effect, effectOf } from "./effects";
 import { filtered, learnCookies } from "./last-filter";
@@ -41,7 +42,7 @@ const linkHandlers: { [Name in LinkCommand]: (args: Commands[Name]["args"], requ
   cancel: ({ request }) => abortCalls(cancelled(), (call) => call.id === request),
   leave: (_, { agent }) => {
     abortCalls(cancelled(), (call) => call.agent.key === agent.key);
-    dismiss(agent.key);
+    seeOff(agent.key);
   },
   pause: () => setPaused(true, "daemon"),
   answer: ({ token, approved }, { agent }) => answerByToken(agent.key, token, approved),

@@ -34,6 +34,11 @@ function arrive(tab: HeldTab, { frameId }: NavigationDetails): void {
   if (frameId === 0) tab.arrivals++;
 }
 
+function noteMethod(tab: HeldTab, url: string): void {
+  const isRequested = tab.lastLoad?.url.split("#")[0] === url.split("#")[0];
+  tab.loadedBy = url.startsWith("file:") ? "GET" : isRequested ? tab.lastLoad?.method : undefined;
+}
+
 function commit(tab: HeldTab, details: NavigationDetails): void {
   // A new tab's empty page may commit after the navigation that follows it has begun.
   if (details.frameId === 0 && details.url === "about:blank") return;
@@ -41,6 +46,7 @@ function commit(tab: HeldTab, details: NavigationDetails): void {
   if (details.frameId === 0) {
     tab.commits++;
     tab.committedUrl = details.url;
+    noteMethod(tab, details.url);
     tab.loading.clear();
     tab.touched = false;
     tab.loadError = tab.chooserFrame = undefined;
@@ -75,6 +81,7 @@ export function watchTabs(): void {
       arrive(tab, details);
       if (details.frameId !== 0) return;
       tab.loadError = details;
+      if (tab.failedLoad) noteMethod(tab, details.url);
       tab.endNavigation();
     }),
   );
@@ -105,6 +112,7 @@ export const host: PlatformHost = {
   },
   onRequest(tabId, request) {
     const tab = heldTab(tabId);
+    if (tab && request.isTopLevel) tab.lastLoad = request;
     tab?.log(tab.requests, request);
   },
   onRequestEnded: (tabId) => heldTab(tabId)?.changed.fire(),

@@ -48,6 +48,9 @@ export class HeldTab {
   historyMoves = 0;
   committedUrl = "";
   requestedUrl = "";
+  /** The last top-level request, and the method that brought the page. That is unknown in a tab just lent. */
+  lastLoad?: Pick<RequestRecord, "url" | "method">;
+  loadedBy?: string;
   loadError?: { url: string; error: string };
   /** Ends with the top-level navigation that is under way. */
   navigation = new AbortController();

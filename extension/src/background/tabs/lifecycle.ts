@@ -86,6 +86,12 @@ export async function release(tab: HeldTab, why = "the user took that tab back."
   await Promise.all([platform.release(tab.id), tab.lent ? undefined : chrome.tabs.ungroup(tab.id).catch(ignore)]);
 }
 
+/** Lent tabs go back to the user at once, and the agent's own wait to be cleaned up. */
+export function seeOff(key: string): void {
+  for (const tab of allTabs()) if (tab.lent && tab.agent.key === key) release(tab, "the agent has left.").catch(ignore);
+  dismiss(key);
+}
+
 /** A lent tab goes back to the user instead. */
 export async function close(tab: HeldTab): Promise<void> {
   if (tab.agent.currentTab === tab.number) {

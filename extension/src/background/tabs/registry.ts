@@ -78,7 +78,6 @@ export function dismiss(key: string): void {
   const agent = agents.get(key);
   if (!agent) return;
   agent.hasLeft = true;
-  for (const tab of tabsOf(agent)) if (tab.lent) letGo(tab, new Failure("tab_closed", "the agent has left."));
   if (tabsOf(agent).length === 0) agents.delete(key);
   saveAgents();
 }
