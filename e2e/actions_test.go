@@ -271,3 +271,29 @@ func TestResultsSayWhatHelpsAndRepeatNoMenu(t *testing.T) {
 		h.Contains(t, s.Must("click", "target", `link "Section 3"`), "/hit/3")
 	})
 }
+
+func TestAFieldThatThePageTakesOverIsReportedAsItIs(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		s.site.Page("/closing", `<input aria-label="Code" oninput="window.close()"><input aria-label="Name"><button>Send</button>`)
+		s.open(`<input type="date" aria-label="Day" onchange="value = ''"><select aria-label="Size" onchange="selectedIndex = 0"><option>S<option>M</select>
+<p><input type="checkbox" aria-label="Task" onchange="parentNode.remove()"></p>
+<input aria-label="Digits" oninput="if (value.length > 2) go.focus()"><button id="go" onclick="fetch('/hit/go')">Go</button>
+<div role="listbox" aria-label="Tags" aria-multiselectable="true"><p role="option" aria-selected="true" onclick="ariaSelected = false">red</p></div>
+<style>td:before{content:attr(data-n)}</style><table><tr><td data-n="12"></td><td data-n="+"></td><td data-n="INJECTED"></td><td>added</table>
+<button onclick="window.open('/closing')">Open</button>`)
+		s.MustFail("value_mismatch", "type", "target", s.Named("Day"), "text", "2027-04-01")
+		h.Contains(t, s.Must("select_option", "target", s.Named("Size"), "values", []string{"M"}), "does not hold")
+		s.Must("fill_form", "fields", []h.Args{{"target": s.Named("Task"), "value": "true"}})
+		s.Call("type", "target", s.Named("Digits"), "text", "123 ")
+		h.Lacks(t, s.site.Log(), "/hit/go")
+		s.Must("select_option", "target", s.Named("Tags"), "values", []string{"red"})
+		h.Contains(t, s.Must("snapshot"), "[selected]", "| 12 | + | | added |")
+
+		s.Click("Open")
+		s.Must("snapshot", "tab", 1)
+		fields := []h.Args{{"target": s.Named("Code"), "value": "1"}, {"target": s.Named("Name"), "value": "Ada"}}
+		if result := s.Call("fill_form", "fields", fields, "submit", "#never"); !result.IsError {
+			t.Errorf("a form that closed halfway gave: %s", result.Text)
+		}
+	})
+}

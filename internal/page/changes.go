@@ -27,7 +27,7 @@ func Changes(before, after []Line, maxTokens int, ref Namer) (text string, omitt
 		earlier, gone := counterparts(gone, come)
 		for _, line := range gone {
 			if removed++; removed <= namedRemovals {
-				shown = append(shown, "- "+cmp.Or(Defuse(shorten(plainText(line.Block), 60), ref), "a control without a name"))
+				shown = append(shown, "- "+cmp.Or(Defuse(shorten(plainText(line.Block), 60), ref), rolesOf(line)))
 			}
 		}
 		for i, line := range come {
@@ -79,6 +79,14 @@ func counterparts(gone, come []Line) (earlier []*Line, unmatched []Line) {
 		}
 	}
 	return earlier, unmatched
+}
+
+func rolesOf(line Line) string {
+	var roles []string
+	for _, part := range line.Parts[:min(len(line.Parts), mostPartsRepeated)] {
+		roles = append(roles, part.Role)
+	}
+	return strings.Join(roles, " ")
 }
 
 type control struct {

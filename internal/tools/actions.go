@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"slices"
 	"strings"
 
 	"drawbridge/internal/api"
@@ -18,7 +19,7 @@ func (c *Call) actOn(target string, steps ...protocol.Step) (result api.Result, 
 
 func (c *Call) act(steps ...protocol.Step) (api.Result, error) {
 	for _, step := range steps {
-		if vaultReference.MatchString(step.Text) {
+		if vaultReference.MatchString(step.Text) || slices.ContainsFunc(step.Values, vaultReference.MatchString) {
 			if err := c.caller.Grant.checkGroup("{{vault:LABEL}}", "vault"); err != nil {
 				return api.Result{}, err
 			}
@@ -122,7 +123,7 @@ type selectInput struct {
 
 var _ = define(Tool{
 	Name: "select_option", Effect: Writes, Positional: []string{"target", "values"}, Example: "e7 Germany",
-	Description: "Choose in a dropdown, native or not, by label or value.",
+	Description: "Choose in a dropdown, native or not, by label or value. A custom multi-select keeps its other choices.",
 }, func(c *Call, in selectInput) (api.Result, error) {
 	return c.actOn(in.Target, protocol.Step{Do: "select", Values: in.Values})
 })

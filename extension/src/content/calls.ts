@@ -17,7 +17,7 @@ import {
 } from "./act/fields";
 import { drop, fileInput, setFiles, stageBytes, stageFiles } from "./act/files";
 import { intentOf } from "./act/intent";
-import { findOption, labelsOfOptions, selectOptions } from "./act/options";
+import { findOption, labelsOfOptions, selectOptions, staysOpen } from "./act/options";
 import { addScript, prepareScript, scriptResult, surveySecrets } from "./act/script";
 import { revealElement, scroll } from "./act/scroll";
 import { awaitChange, begin, end, settle } from "./act/settle";
@@ -134,7 +134,7 @@ export const calls: Implementation = {
   focusField,
   isChecked: (node) => isChecked(elementOf(node)),
   isOpen: (node) => elementOf(node).matches("[aria-expanded=true], [role=listbox]"),
-  isExpanded: (node) => elementOf(node).ariaExpanded === "true",
+  staysOpen,
   paste,
   holds,
   leaveField: () => moveFocus(undefined),

@@ -9,6 +9,7 @@ import { blockingPage, isDriving } from "./act/settle";
 import { isTextInput } from "./dom";
 import { ask, onTell } from "./hooks";
 import { takeNewSecrets } from "./identity";
+import { traits } from "./platform";
 import { noteListeners } from "./read/role";
 import { revealWatcher, secretKindOfField } from "./sight/secret-fields";
 import { Sight } from "./sight/sight";
@@ -68,7 +69,7 @@ export function listen(send: (event: FrameEvent) => void, signal: AbortSignal): 
     }),
     onTell("dialog", ({ dialog }) => {
       if (dialog.kind === "beforeunload") send({ event: "dialog", dialog: { kind: dialog.kind, message: "" } });
-      else if (!HAS_DEBUGGER) {
+      else if (traits.emulatesDialogs) {
         const kind = dialog.kind === "confirm" || dialog.kind === "prompt" ? dialog.kind : "alert";
         blockOnDialog(send, { kind, message: String(dialog.message).slice(0, 20_000) });
       }

@@ -9,6 +9,14 @@ const SHADOW_HOSTS = new Set([
   "nav", "p", "section", "span",
 ]);
 
+export const traits = {
+  /** Chromium's execCommand does not. */
+  editsWithBeforeInput: !HAS_DEBUGGER,
+  /** The pointer id of the real mouse. */
+  mouseId: HAS_DEBUGGER ? 1 : 0,
+  emulatesDialogs: !HAS_DEBUGGER,
+};
+
 type FirefoxElement = Element & { openOrClosedShadowRoot: ShadowRoot | null };
 const firefoxRootOf = HAS_DEBUGGER ? () => null : getter(Element.prototype as FirefoxElement, "openOrClosedShadowRoot");
 

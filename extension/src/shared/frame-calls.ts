@@ -159,14 +159,15 @@ export interface FrameCalls {
   focusField(node: number, secrets: string[]): boolean;
   isChecked(node: number): boolean;
   isOpen(node: number): boolean;
-  isExpanded(node: number): boolean;
+  staysOpen(opener: number, option: number): boolean;
   paste(text: string): boolean;
   holds(node: number, text: string): boolean;
   leaveField(): void;
-  setValue(node: number, value: string): void;
+  /** These two return whether the page kept what was set. */
+  setValue(node: number, value: string): boolean;
   labelsOfOptions(node: number, values: string[]): string[];
-  selectOptions(node: number, values: string[]): void;
-  findOption(opener: number, value: string, whole: boolean): { node: number; selected: boolean };
+  selectOptions(node: number, values: string[]): boolean;
+  findOption(opener: number, value: string, whole: boolean): { node: number; selected: boolean; toggles: boolean };
   sliderValue(node: number): number;
   selectedText(): string;
   requireNoSecret(node: number): void;

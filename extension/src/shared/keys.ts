@@ -93,9 +93,11 @@ const SHORTCUTS: Record<string, EditCommand> = {
   y: "redo",
 };
 
-export function editCommandOf({ key, ctrlKey, metaKey, shiftKey }: Chord): EditCommand | undefined {
+export function editCommandOf({ key, altKey, ctrlKey, metaKey, shiftKey }: Chord): EditCommand | undefined {
   if (key === "Insert") return shiftKey ? "paste" : ctrlKey ? "copy" : undefined;
   if (key === "Delete" && shiftKey) return "cut";
   if (!ctrlKey && !metaKey) return undefined;
-  return key === "Z" ? "redo" : SHORTCUTS[key.toLowerCase()];
+  const command = key === "Z" ? "redo" : SHORTCUTS[key.toLowerCase()];
+  // With Alt it is an access key on macOS. A clipboard key stays ours, whatever is held with it.
+  return altKey && !["copy", "cut", "paste"].includes(command ?? "") ? undefined : command;
 }

@@ -38,13 +38,16 @@ export function act(call: Call, { steps }: Commands["act"]["args"]): Promise<Out
     watching(visit, async (watch) => {
       for (const [done, step] of steps.entries()) {
         try {
+          watch.hasActed = false;
           await visit.awaitUser();
           visit.tab.touched ||= !onlyLooks(step);
           await STEPS[step.do](visit, watch, step);
         } catch (error) {
+          // A tab that closes is a success only once the last step has run.
+          watch.hasActed &&= done === steps.length - 1;
           if (visit.tab.dialog && done < steps.length - 1)
             visit.tab.note(`A dialog opened at step ${done + 1} of ${steps.length}. The later steps did not run.`);
-          throw error === visit.tab.gone ? error : withProgress(error, done, steps);
+          throw error === visit.tab.gone && watch.hasActed ? error : withProgress(error, done, steps);
         }
       }
     }),

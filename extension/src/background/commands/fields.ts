@@ -22,6 +22,8 @@ const READ_BACK_MS = 300;
 const OPTIONS_MS = 2500;
 const SUGGESTION_MS = 1000;
 const MOST_SLIDER_KEYS = 1000;
+const STILL_OPEN =
+  "The list is still open, and some pages apply the choice only once it closes. Click the dropdown again, or press Escape if it is covered.";
 const TRUE = /^(?:true|yes|on|checked|1)$/i;
 const FALSE = /^(?:false|no|off|unchecked|0|)$/i;
 
@@ -103,7 +105,7 @@ class Filler {
     // Many autocompletes listen for a key, not for input.
     const last = how === "last key" && field.kind === "text" ? (/[ -~]$/.exec(text)?.[0] ?? "") : "";
     if (text !== last) await input.text(text.slice(0, text.length - last.length));
-    if (last) await input.key(parseChord(last));
+    await this.keyByKey(last);
   }
 
   async type(step: Step): Promise<void> {
@@ -125,7 +127,8 @@ class Filler {
 
   async setValue(value: string): Promise<void> {
     await this.vet("Set", value);
-    await patiently(this.input.visit, () => this.input.remote.call("setValue", this.field.node, value));
+    const took = await patiently(this.input.visit, () => this.input.remote.call("setValue", this.field.node, value));
+    if (!took) throw await this.mismatch();
   }
 
   async toggle(value: string): Promise<void> {
@@ -142,7 +145,8 @@ class Filler {
       if (now === !wanted) throw new Failure("not_found", "");
     };
     await patiently(this.input.visit, isSet).catch(async (error: Failure) => {
-      throw error.code === "not_found" ? await this.mismatch() : error;
+      // A box that is gone has been taken, as when a finished task leaves its list.
+      if (error.code !== "stale_ref") throw error.code === "not_found" ? await this.mismatch() : error;
     });
   }
 
@@ -150,7 +154,9 @@ class Filler {
     const { visit, remote } = this.input;
     const labels = await patiently(visit, () => remote.call("labelsOfOptions", this.field.node, values));
     await this.vet("Choose in", labels.join(", "), concernOfLabels(labels));
-    await remote.call("selectOptions", this.field.node, values).catch(unlessNavigated);
+    // No error, because a menu of actions resets itself when it has acted.
+    if ((await remote.call("selectOptions", this.field.node, values).catch(unlessNavigated)) === false)
+      visit.tab.note("The page changed the dropdown again at once, so it does not hold that choice.");
   }
 
   async selectDrawn(values: string[]): Promise<void> {
@@ -161,13 +167,14 @@ class Filler {
       if (!option && this.field.kind === "text") await this.type({ do: "type", text: value });
       else if (!option && !(await remote.call("isOpen", this.field.node))) await this.click();
       option ??= await patiently(visit, () => find(value), OPTIONS_MS);
-      if (!option.selected || values.length === 1) await this.click({ node: option.node });
+      // A click on a chosen option closes a plain list, but would undo the choice in a multi-select.
+      if (!option.selected || (values.length === 1 && !option.toggles)) await this.click({ node: option.node });
       watch.typedIn = undefined;
+      const { node } = option;
+      watch.afterwards = async () => {
+        if (await remote.call("staysOpen", this.field.node, node).catch(() => false)) visit.tab.note(STILL_OPEN);
+      };
     }
-    watch.afterwards = async () => {
-      if (await remote.call("isExpanded", this.field.node).catch(() => false))
-        visit.tab.note("The list is still open. Some pages apply the choice only once it closes: press Escape.");
-    };
   }
 
   /** Many a dropdown takes text only as a filter, and forgets it unless an option is chosen. */

@@ -78,7 +78,8 @@ function findPoint(element: Element): { point?: Point; hit?: Element } {
 }
 
 function coveredBy(cover: Element): Failure {
-  const layer = closest(cover, "dialog, [role$=dialog], [popover]") ?? controlAround(cover) ?? cover;
+  const layer =
+    closest(cover, "dialog, [role$=dialog], [popover], [aria-expanded=true]") ?? controlAround(cover) ?? cover;
   const message = "something else lies over that element, so nothing was done. Close or answer it first:";
   return new Failure("covered", message, showInContext(new Sight(), layer));
 }

@@ -166,7 +166,7 @@ export function announceValue(element: Element): void {
 }
 
 /** Set from this world, a value bypasses the setter by which React would take it for its own. */
-export function setValue(node: number, value: string): void {
+export function setValue(node: number, value: string): boolean {
   const input = elementOf(node) as HTMLInputElement;
   requireUsable(input);
   const wanted = value.trim();
@@ -185,6 +185,7 @@ export function setValue(node: number, value: string): void {
   moveFocus(input);
   input.value = wanted;
   announceValue(input);
+  return input.value === trial.value;
 }
 
 export function sliderValue(node: number): number {

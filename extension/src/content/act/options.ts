@@ -1,6 +1,7 @@
 // Choosing among options, in a native select or in a list that the page draws itself.
 
 import { Failure } from "../../shared/failure";
+import type { FrameCalls } from "../../shared/frame-calls";
 import { collapse, quote } from "../../shared/text";
 import { isWithin, queryAll, referenced } from "../dom";
 import { moveFocus } from "../emulate/focus";
@@ -64,19 +65,26 @@ export function labelsOfOptions(node: number, values: string[]): string[] {
   return nativeOptions(node, values).map(optionLabel);
 }
 
-export function selectOptions(node: number, values: string[]): void {
+export function selectOptions(node: number, values: string[]): boolean {
   const select = elementOf(node) as HTMLSelectElement;
   const chosen = nativeOptions(node, values);
   moveFocus(select);
   for (const option of select.options) option.selected = chosen.includes(option);
   announceValue(select);
+  return (
+    !select.isConnected || chosen.every(({ value }) => [...select.selectedOptions].some((now) => now.value === value))
+  );
+}
+
+export function staysOpen(opener: number, option: number): boolean {
+  return elementOf(opener).ariaExpanded === "true" && isBoxVisible(new Sight().of(elementOf(option)));
 }
 
 /**
  * Where the option is not drawn yet, as in a virtual list, the list moves on before the next try.
  * `whole` is for text that may stand by itself, and takes no near match.
  */
-export function findOption(opener: number, value: string, whole: boolean): { node: number; selected: boolean } {
+export function findOption(opener: number, value: string, whole: boolean): ReturnType<FrameCalls["findOption"]> {
   finishTransitions();
   const sight = new Sight();
   const control = elementOf(opener);
@@ -103,7 +111,8 @@ export function findOption(opener: number, value: string, whole: boolean): { nod
     const chosen = choose(options, value, whole);
     return {
       node: partOf(sight, chosen).node ?? 0,
-      selected: chosen.matches("[aria-selected=true], [aria-checked=true]"),
+      selected: chosen.matches("[aria-selected=true], [aria-checked=true], .checked"),
+      toggles: chosen.matches("[aria-multiselectable=true] *, [role=menuitemcheckbox], .checked"),
     };
   } catch (failure) {
     const scroller = options[0] && scrollerOf(options[0].element, false);

@@ -4,6 +4,7 @@ import { type Chord, editCommandOf } from "../../shared/keys";
 import { announceValue } from "../act/fields";
 import { scrollerOf, scrollWithin } from "../act/scroll";
 import { focusedElement, isEditable, isTextInput, queryAll } from "../dom";
+import { traits } from "../platform";
 import { commitValue, moveFocus } from "./focus";
 import { FOCUSABLE } from "./pointer";
 
@@ -19,10 +20,11 @@ const SCROLLS = {
 } as const;
 const LINE_PIXELS = 40;
 
-/** An editor that cancels beforeinput makes the edit itself. Chromium's execCommand does not send that event. */
+/** An editor that cancels beforeinput makes the edit itself. */
 function edit(command: string, inputType: string, data?: string): void {
   const init = { bubbles: true, cancelable: true, composed: true, inputType, data };
-  if (HAS_DEBUGGER && focusedElement()?.dispatchEvent(new InputEvent("beforeinput", init)) === false) return;
+  if (!traits.editsWithBeforeInput && focusedElement()?.dispatchEvent(new InputEvent("beforeinput", init)) === false)
+    return;
   document.execCommand(command, false, data);
 }
 

@@ -4,6 +4,7 @@ import type { Point } from "../../protocol.gen";
 import type { Press } from "../../shared/frame-calls";
 import type { Modifiers } from "../../shared/keys";
 import { ancestry, closest, elementAt, isTextInput } from "../dom";
+import { traits } from "../platform";
 import { moveFocus } from "./focus";
 import { markHovered } from "./hover";
 
@@ -28,10 +29,8 @@ export function mouseInit({ x, y }: Point, more?: MouseEventInit): MouseEventIni
 }
 
 function pointerEvent(type: string, init: MouseEventInit): PointerEvent {
-  // The id of the real mouse.
-  const pointerId = HAS_DEBUGGER ? 1 : 0;
   return new PointerEvent(type, {
-    pointerId,
+    pointerId: traits.mouseId,
     pointerType: "mouse",
     isPrimary: true,
     width: 1,

@@ -3,7 +3,7 @@
 
 import { collapse, shorten } from "../../shared/text";
 import { labelsOf, referenced } from "../dom";
-import { styleOf } from "../native";
+import { firstChildOf, nextSiblingOf, styleOf } from "../native";
 import { css } from "../platform";
 import { secretKindOfField } from "../sight/secret-fields";
 import { isMasked, redactString, shownText } from "../sight/secret-text";
@@ -22,6 +22,7 @@ const CAPTION_TAGS: Record<string, string> = {
 };
 const DEFAULT_BUTTON_LABELS: Record<string, string> = { submit: "Submit", reset: "Reset", image: "Submit" };
 const LABELABLE = /^(?:input|select|textarea|button|meter|output|progress)$|-/;
+const SIGN = /^(?:[+-]|\d{1,5})$/;
 const ICON_GLYPHS = /[\ue000-\uf8ff]/g;
 
 interface Traversal {
@@ -157,23 +158,35 @@ class Naming {
   }
 
   private generated(seen: Seen, pseudo: string): string {
-    if (!seen.rendered) return "";
-    const style = styleOf(seen.element, pseudo);
-    const content = css.content(style);
-    if (content === "none" || content === "normal" || style.display === "none" || style.visibility !== "visible")
-      return "";
-    const tokens: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|attr\([\w-]+\)|\//g) ?? [];
-    const alternative = tokens.indexOf("/") + 1;
-    const text = tokens
-      .slice(alternative)
-      .map((token) => {
-        if (token.startsWith("attr(")) return seen.element.getAttribute(token.slice(5, -1)) ?? "";
-        return token.startsWith('"') ? unescapeCss(token.slice(1, -1)) : "";
-      })
-      .join("");
-    const gap = style.display === "inline" && !alternative ? "" : " ";
-    return gap + this.unseen(seen.element, text.replace(ICON_GLYPHS, "")) + gap;
+    const [text, gap] = generatedContent(seen, pseudo);
+    return gap + this.unseen(seen.element, text) + gap;
   }
+}
+
+function generatedContent(seen: Seen, pseudo: string): [text: string, gap: string] {
+  if (!seen.rendered) return ["", ""];
+  const style = styleOf(seen.element, pseudo);
+  const content = css.content(style);
+  if (content === "none" || content === "normal" || style.display === "none" || style.visibility !== "visible")
+    return ["", ""];
+  const tokens: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|attr\([\w-]+\)|\//g) ?? [];
+  const alternative = tokens.indexOf("/") + 1;
+  const text = tokens
+    .slice(alternative)
+    .map((token) => {
+      if (token.startsWith("attr(")) return seen.element.getAttribute(token.slice(5, -1)) ?? "";
+      return token.startsWith('"') ? unescapeCss(token.slice(1, -1)) : "";
+    })
+    .join("");
+  return [text.replace(ICON_GLYPHS, ""), style.display === "inline" && !alternative ? "" : " "];
+}
+
+/** A diff draws its line numbers and signs from attributes, so that they are not copied. Those can say nothing else. */
+export function drawnSignOf(seen: Seen): string | undefined {
+  if (!seen.attributes.some((name) => name.startsWith("data-"))) return undefined;
+  const content = firstChildOf(seen.element);
+  if (content && (firstChildOf(content) || nextSiblingOf(content) || content.textContent)) return undefined;
+  return ["::before", "::after"].map((pseudo) => generatedContent(seen, pseudo)[0]).find((text) => SIGN.test(text));
 }
 
 function unescapeCss(text: string): string {

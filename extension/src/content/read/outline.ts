@@ -20,12 +20,14 @@ import {
 } from "../sight/visibility";
 import { detailsOf, iconOf, statesOf } from "./control";
 import { type LineStyle, Lines } from "./lines";
-import { nameOf } from "./name";
+import { drawnSignOf, nameOf } from "./name";
 import { CONTROL_ROLES, clickEvidence, isEditorRoot, LONGEST_WEAK_CONTROL, roleOf, roleOfSeen, shellOf } from "./role";
 import { rowOf } from "./row";
 
 export const MOST_ELEMENTS = 120_000;
 export const MOST_CHARACTERS = 12_000_000;
+/** Taller things that stand side by side are columns, such as a form and its sidebar. */
+const TALLEST_LINE = 120;
 const ANNOUNCED_ROLES = new Set(["dialog", "alertdialog", "menu", "listbox", "radiogroup", "tree"]);
 const DRAWN_ROLES = new Set(["img", "canvas", "video", "audio", "progressbar", "meter"]);
 const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
@@ -95,6 +97,8 @@ export class Outliner {
     const isPlainInline = seen.display === "inline" || seen.display === "contents";
     const leaveBox = seen.isBlock ? this.enterBlock(seen, role) : isPlainInline ? undefined : this.enterInlineBox();
     const content = this.enterContent(seen, role, announce);
+    const sign = content && this.controlLevel === 0 && drawnSignOf(seen);
+    if (sign) this.lines.text(sign, isInViewport(this.sight, seen.rect));
     if (!leaveBox) return content;
     if (content === true) return leaveBox;
     if (content === false) {
@@ -123,7 +127,8 @@ export class Outliner {
     if (role === "row") this.cellStarts = [];
     return () => {
       if (role === "row") lines.joinRow(this.cellStarts ?? []);
-      else if (seen.isRow || role === "heading") lines.joinSince(start);
+      else if (role === "heading" || (seen.isRow && lines.mark() - start > 1 && seen.rect.height <= TALLEST_LINE))
+        lines.joinSince(start);
       lines.break();
       this.cellStarts = cellStarts;
       if (role === "list") this.listLevel--;

@@ -72,11 +72,11 @@ function shownControls(sight: Sight): Array<[Element, string, string]> {
   return new Outliner(sight)
     .run(sight.root)
     .flatMap((block) => block.parts)
-    .flatMap(
-      // A dropdown without a name is known by what it shows.
-      ({ node, role = "", text, value }): Array<[Element, string, string]> =>
-        node ? [[elementOf(node), text ?? (role === "combobox" ? value : "") ?? "", role]] : [],
-    );
+    .flatMap(({ node, role = "", text, value }, i, parts): Array<[Element, string, string]> => {
+      // A dropdown without a name is known by what it shows, which stands after it while it is open.
+      const shown = role === "combobox" ? (value ?? (parts[i + 1]?.role ? "" : parts[i + 1]?.text)) : "";
+      return node ? [[elementOf(node), text ?? shown ?? "", role]] : [];
+    });
 }
 
 function byRole(sight: Sight, role: string, name: string): Element[] {

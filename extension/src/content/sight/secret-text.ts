@@ -64,7 +64,7 @@ function spansOf(pieces: Piece[], text: string, surroundings: Sources): Span[] {
   return masked.length > 0 ? merge([...masked, ...found]) : found;
 }
 
-export function markFor(element: Element, kind: string, value: string): string {
+function markFor(element: Element, kind: string, value: string): string {
   // "password: something" in a manual must not take that word out of every page from now on.
   if (!/^\p{Lu}?[\p{Ll} ]+$/u.test(value)) noteSecret(value.trim());
   return `${SECRET_START}${kind} ${DOCUMENT} ${registerSecret(element, value.trim())}${SECRET_END}`;
