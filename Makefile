@@ -50,5 +50,5 @@ fuzz:
 	@scripts/install.sh test
 	FUZZ_FACTOR=100 npx tsx --test --test-reporter=dot $(UNIT_TESTS)
 	for file in $$(grep -rl '^func Fuzz' internal); do \
-		go test ./$$(dirname $$file) -run '^$$' -fuzz . -fuzztime $(FUZZ_TIME) || exit; \
+		go test ./$$(dirname $$file) -run '^$$' -fuzz . -fuzztime $(FUZZ_TIME) -fuzzminimizetime 10x || exit; \
 	done

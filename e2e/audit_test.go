@@ -153,7 +153,7 @@ func TestVerifyFindsEachKindOfTampering(t *testing.T) {
 			s.Click("Press")
 		}
 		h.Await(t, "a checkpoint", func() bool {
-			return strings.Contains(w.MustRun(t, 0, "audit", "verify"), "intact. No checkpoint covers its newest 0 ")
+			return strings.Contains(w.MustRun(t, 0, "audit", "verify"), "intact, and a checkpoint covers all")
 		})
 		w.KillDaemon(t)
 		h.Contains(t, w.MustRun(t, 0, "audit", "verify"), "intact")

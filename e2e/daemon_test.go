@@ -264,7 +264,7 @@ func TestTheCLIAndHTTPHaveTheSameTools(t *testing.T) {
 		}
 		_, body = call(t, w, "POST", "/v1/tools/take_screenshot", `{"filename": "/tmp/x.png"}`, api.HeaderAgent, "shell")
 		h.Contains(t, body, `"files":[`, `"data":"iVBOR`)
-		h.Contains(t, w.MustRun(t, 0, "status"), "shell: 1 tabs "+s.site.URL(""))
+		h.Contains(t, w.MustRun(t, 0, "status"), "shell: 1 tab "+s.site.URL(""))
 		run(0, "close")
 	})
 }

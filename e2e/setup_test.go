@@ -46,6 +46,9 @@ func TestSetupRegistersOnceAndUninstallUndoesIt(t *testing.T) {
 	h.Contains(t, report, "Cursor starts this program", "FAIL  client     Gemini CLI", "ok    daemon")
 	h.Lacks(t, report, token, "hunter2", home)
 	_ = os.Remove(gemini)
+	_ = os.WriteFile(cursor, []byte(strings.Replace(registered, `"mcp"`, `"mpc"`, 1)), 0o640)
+	h.Contains(t, w.MustRun(t, 1, "doctor"), "with other arguments")
+	_ = os.WriteFile(cursor, []byte(registered), 0o640)
 
 	h.Contains(t, w.MustRun(t, 0, "uninstall", "--yes"), "Your data stays")
 	if read(cursor) != original || read(w.Home.Path("token")) == "" {
@@ -57,6 +60,20 @@ func TestSetupRegistersOnceAndUninstallUndoesIt(t *testing.T) {
 		t.Errorf("the home holds %v", left)
 	}
 	h.Contains(t, w.MustRun(t, 0, "completion", "bash"), "complete")
+	h.Contains(t, w.MustRun(t, 0, "__complete", "setup", "--client", "")+w.MustRun(t, 0, "__complete", "tabs", ""), "cursor", "borrow")
+	w.MustRun(t, 2, "completion", "tcsh")
+	w.MustRun(t, 2, "daemon", "statsu")
+	h.Contains(t, w.MustRun(t, 2, "tabs"), "one of [list new")
+}
+
+func TestAClientThatHidesTheDisplayStillGetsABrowser(t *testing.T) {
+	eachFamily(t, func(t *testing.T, family string) {
+		w := h.MustWorld(t, family)
+		w.MustRun(t, 0, "setup", "--client", "none", "--launch", family)
+		w.MustRun(t, 0, "daemon", "stop")
+		w.Env = []string{"DISPLAY="}
+		h.Contains(t, w.Agent(t).Must("tabs", "action", "list"), "no tabs")
+	})
 }
 
 // openWith starts a browser that is not the product's own, with the extension in dir, as its user would have.

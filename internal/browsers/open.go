@@ -112,7 +112,7 @@ func (s Store) DefaultPlan(wanted string) (plan Plan, found bool, err error) {
 
 // Open starts the browser unless it runs already. The channel tells of an early exit.
 func (s Store) Open(ctx context.Context, plan Plan) (exited <-chan error, err error) {
-	if !plan.headless && !launch.HasDisplay() {
+	if !plan.headless && !s.FindDesktop() {
 		return nil, errors.New("there is no display to open a browser on; set DISPLAY or pass --headless")
 	}
 	if err := os.MkdirAll(s.path(plan.Name), 0o700); err != nil {

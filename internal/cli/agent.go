@@ -22,7 +22,8 @@ type agentFlags struct {
 	readOnly                  bool
 }
 
-func (f *agentFlags) addTo(flags *pflag.FlagSet, nameHelp string) {
+func (f *agentFlags) addTo(command *cobra.Command, nameHelp string) {
+	flags := command.Flags()
 	flags.StringVar(&f.name, "agent", "", nameHelp)
 	flags.StringVar(&f.caps, "caps", "", "capability groups besides core, such as read,browse or all (default $DRAWBRIDGE_CAPS)")
 	flags.BoolVar(&f.readOnly, "read-only", false, "allow no tool that changes a page")
@@ -30,6 +31,8 @@ func (f *agentFlags) addTo(flags *pflag.FlagSet, nameHelp string) {
 	if flags.Lookup("browser") == nil {
 		flags.StringVar(&f.browser, "browser", "", "which connected browser to use")
 	}
+	offer(command, "caps", append([]string{"all"}, tools.Groups...)...)
+	offer(command, "browser", families...)
 }
 
 func (f *agentFlags) agent(c *client.Client) (*client.Agent, tools.Grant, error) {
@@ -73,8 +76,9 @@ func mcpCommand() *cobra.Command {
 			return cmp.Or(err, agent.Close())
 		}),
 	}
-	who.addTo(command.Flags(), "the agent's label in the dashboard and the audit log (default the client's name)")
+	who.addTo(command, "the agent's label in the dashboard and the audit log (default the client's name)")
 	command.Flags().StringVar(&launching.Launch, "launch", "", launchHelp)
+	offer(command, "launch", families...)
 	addLaunchFlags(command.Flags(), &launching)
 	command.MarkFlagsMutuallyExclusive("launch", "browser")
 	return command
@@ -84,7 +88,7 @@ func launchCommand() *cobra.Command {
 	var launching browsers.Flags
 	command := &cobra.Command{
 		Use: "launch chromium|firefox|PATH", Short: "Open a browser with the extension loaded and paired",
-		Args: cobra.ExactArgs(1), ValidArgs: []string{"chromium", "firefox"},
+		Args: cobra.ExactArgs(1), ValidArgs: families,
 		Example: "  drawbridge launch firefox\n  drawbridge launch chromium --headless --temp --policy policy.json",
 		RunE: withClient(func(command *cobra.Command, c *client.Client, args []string) error {
 			launching.Launch = args[0]

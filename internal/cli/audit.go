@@ -157,6 +157,8 @@ func verifyCommand() *cobra.Command {
 				return exitCode(exitFailed)
 			case report.Checkpoints == 0 && report.Entries > 0:
 				command.Println("The chain is whole, but without a checkpoint a recomputed chain would look so too. Open the browser and verify again.")
+			case report.Uncovered == 0:
+				command.Println("The log is intact, and a checkpoint covers all of it.")
 			default:
 				command.Printf("The log is intact. No checkpoint covers its newest %d entries yet.\n", report.Uncovered)
 			}

@@ -77,6 +77,13 @@ func Root(args ...string) *cobra.Command {
 		root.AddCommand(command)
 	}
 	addToolCommands(root, toolsNeededFor(root, args))
+	root.InitDefaultCompletionCmd(args...)
+	for _, command := range root.Commands() {
+		// Cobra would answer a mistyped subcommand with help and success.
+		if command.HasSubCommands() && !command.Runnable() {
+			command.Args, command.RunE = cobra.NoArgs, func(command *cobra.Command, _ []string) error { return command.Help() }
+		}
+	}
 	return root
 }
 

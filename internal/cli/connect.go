@@ -43,12 +43,19 @@ After an upgrade, install the file again.
 
 func (f setupFlags) connectBrowser(ask prompter, c *client.Client) (err error) {
 	store, command := browsers.Store{Home: c.Home}, ask.command
+	hasDesktop := store.FindDesktop()
 	if f.skip {
 		return nil
 	}
 	if f.launch == "" && f.everyday == "" {
-		if at := slices.IndexFunc(store.All(), func(p browsers.Pairing) bool { return p.Kind != browsers.Throwaway }); at >= 0 {
-			command.Printf("The browser %s is paired already. --launch or --everyday adds another.\n", store.All()[at].Name)
+		var paired []string
+		for _, pairing := range store.All() {
+			if pairing.Kind != browsers.Throwaway {
+				paired = append(paired, pairing.Name)
+			}
+		}
+		if len(paired) > 0 {
+			command.Printf("Paired already: %s. --launch or --everyday adds another browser.\n", strings.Join(paired, ", "))
 			return nil
 		}
 		if f.launch, f.everyday, err = chooseBrowser(ask); err != nil || f.launch+f.everyday == "" {
@@ -58,11 +65,15 @@ func (f setupFlags) connectBrowser(ask prompter, c *client.Client) (err error) {
 	if f.everyday != "" {
 		return guideEveryday(command, c, f.everyday)
 	}
-	if !f.headless && !launch.HasDisplay() {
+	if !f.headless && !hasDesktop {
 		command.Println("There is no display here. The agent profile opens at an agent's first call from your desktop.")
 		return nil
 	}
-	return open(command, c, browsers.Flags{Launch: f.launch, Headless: f.headless})
+	if err := open(command, c, browsers.Flags{Launch: f.launch, Headless: f.headless}); err != nil {
+		return err
+	}
+	command.Println("Sign in there to the sites that agents need, then ask an agent to open one. The browser asks you first.")
+	return nil
 }
 
 func chooseBrowser(ask prompter) (profile, everyday string, err error) {

@@ -88,12 +88,19 @@ func printStatus(command *cobra.Command, c *client.Client, status api.Status) {
 		if browser.Paused {
 			state = "paused"
 		}
-		command.Printf("browser  %s: %s, %d requests waiting\n", browser.Name, state, browser.Waiting)
+		command.Printf("browser  %s: %s, %s waiting\n", browser.Name, state, counted(browser.Waiting, "request"))
 		for _, agent := range browser.Agents {
-			command.Printf("  agent  %s: %d tabs %s\n", agent.Name, len(agent.Sites), strings.Join(agent.Sites, " "))
+			command.Printf("  agent  %s: %s %s\n", agent.Name, counted(len(agent.Sites), "tab"), strings.Join(agent.Sites, " "))
 		}
 	}
 	if len(status.Agents) > 0 {
 		command.Println("mcp      " + strings.Join(status.Agents, ", "))
 	}
+}
+
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
 }

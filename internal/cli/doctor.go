@@ -71,7 +71,7 @@ func (c *checkup) clients() {
 		switch server, err := known.Registered(); {
 		case err != nil:
 			// A parser's message may quote the file, which holds other servers' keys.
-			c.say("FAIL", "client", "%s: %s cannot be read; %s to see why", known.Name, known.ConfigPath, fix)
+			c.say("FAIL", "client", "%s: %s cannot be read or parsed; %s to see why", known.Name, known.ConfigPath, fix)
 		case server == nil && known.Installed:
 			c.say("note", "client", "%s does not have Drawbridge; %s", known.Name, fix)
 		case server == nil:
@@ -80,6 +80,8 @@ func (c *checkup) clients() {
 				c.say("FAIL", "client", "%s starts %s, which does not exist; %s", known.Name, server.Command, fix)
 			} else if !os.SameFile(info, running) {
 				c.say("note", "client", "%s starts another copy, %s; %s", known.Name, server.Command, fix)
+			} else if change, _ := known.PlanAdd(serverFor(c.client, server.Command)); change.Needed {
+				c.say("FAIL", "client", "%s starts this program with other arguments, or for another home or port; %s", known.Name, fix)
 			} else {
 				c.say("ok", "client", "%s starts this program", known.Name)
 			}
@@ -144,6 +146,8 @@ func (c *checkup) browsers(status api.Status) {
 				"or end the pairing with drawbridge pair --revoke %[1]s", pairing.Name)
 		case store.Expected(pairing.Name):
 			c.say("FAIL", "extension", "%s runs, but is not connected; run drawbridge daemon stop, and launch it again", pairing.Name)
+		case !pairing.Headless && !store.FindDesktop():
+			c.say("FAIL", "browser", "%s is closed, and there is no display to open it on; run drawbridge launch %[1]s from your desktop", pairing.Name)
 		default:
 			c.say("ok", "browser", "%s is closed, and opens on demand", pairing.Name)
 		}

@@ -48,6 +48,9 @@ func setupCommand() *cobra.Command {
 	flags.StringVar(&f.everyday, "everyday", "", "add the extension to your everyday browser: chromium or firefox")
 	flags.BoolVar(&f.skip, "no-browser", false, "leave browsers alone")
 	command.MarkFlagsMutuallyExclusive("launch", "everyday", "no-browser")
+	offer(command, "launch", families...)
+	offer(command, "everyday", families...)
+	_ = command.RegisterFlagCompletionFunc("client", completeClients)
 	return command
 }
 
@@ -108,13 +111,18 @@ func self() string {
 	return path
 }
 
-func (f setupFlags) register(ask prompter, c *client.Client, clients []setup.Client) error {
-	server := setup.Server{Command: self(), Args: []string{"mcp"}, Env: map[string]string{}}
+// serverFor is how a client must start that program to reach this client's daemon.
+func serverFor(c *client.Client, program string) setup.Server {
+	server := setup.Server{Command: program, Args: []string{"mcp"}, Env: map[string]string{}}
 	for _, variable := range c.Home.Env() {
 		if name, value, _ := strings.Cut(variable, "="); os.Getenv(name) != "" {
 			server.Env[name] = value
 		}
 	}
+	return server
+}
+
+func (f setupFlags) register(ask prompter, c *client.Client, clients []setup.Client) error {
 	if !f.skill && slices.ContainsFunc(clients, func(other setup.Client) bool { return other.SkillPath != "" }) {
 		answer, err := ask.choose("Also install the skill that teaches coding agents the command line?", "no", "yes")
 		if f.skill = answer == "yes"; err != nil {
@@ -123,7 +131,7 @@ func (f setupFlags) register(ask prompter, c *client.Client, clients []setup.Cli
 	}
 	var plan plan
 	for _, chosen := range clients {
-		plan.add(chosen.Name)(chosen.PlanAdd(server))
+		plan.add(chosen.Name)(chosen.PlanAdd(serverFor(c, self())))
 		if f.skill && chosen.SkillPath != "" {
 			plan.add(chosen.Name)(chosen.PlanSkill(skill.File))
 		}
@@ -142,6 +150,10 @@ func (p *plan) add(name string) func(setup.Change, error) {
 	return func(change setup.Change, err error) {
 		if err != nil {
 			p.failures = errors.Join(p.failures, fmt.Errorf("%s was left alone: %w", name, err))
+			return
+		}
+		// Several clients share one folder of skills.
+		if slices.ContainsFunc(p.changes, func(other setup.Change) bool { return other.Description == change.Description }) {
 			return
 		}
 		p.names, p.changes = append(p.names, name), append(p.changes, change)
@@ -193,6 +205,7 @@ func uninstallCommand() *cobra.Command {
 				}
 			}
 			failed := errors.Join(plan.apply(ask, false), c.StopDaemon(command.Context()))
+			command.Println("The daemon is stopped. The program itself stays at " + self() + ".")
 			command.Println("If you added the extension to your everyday browser, remove it there. That erases its vault, so back it up first.")
 			if _, err := os.Stat(c.Home.Dir); err != nil {
 				return failed
@@ -212,6 +225,9 @@ func uninstallCommand() *cobra.Command {
 			}
 			// This fails, as it should, if anything else is in the folder.
 			_ = os.Remove(c.Home.Dir)
+			if failed == nil {
+				command.Println("Your data is deleted.")
+			}
 			return failed
 		}),
 	}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/spf13/cobra"
@@ -61,6 +61,9 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 			if err := args.takePositional(tool, schema, words, command.InOrStdin()); err != nil {
 				return usage(err)
 			}
+			if err := args.requireAll(tool, schema); err != nil {
+				return usage(err)
+			}
 			agent, _, err := who.agent(c)
 			if err != nil {
 				return err
@@ -69,7 +72,9 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			hint := time.AfterFunc(silenceLimit, func() { sayWaiting(command) })
 			result := agent.Call(command.Context(), api.Identity{Name: who.name}, tool.FullName(), body)
+			hint.Stop()
 			return printResult(command, agent, result, asJSON)
 		}),
 	}
@@ -80,47 +85,20 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(dashed(name)) })
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		property := schema.Properties[name]
-		flag := flags.VarPF(argumentFlag{args, name, property}, name, "", flagHelp(name, property))
+		flag := flags.VarPF(argumentFlag{args, name, property}, name, "", flagHelp(tool, name, property))
 		if property.Type == "boolean" {
 			flag.NoOptDefVal = "true"
 		}
+		if choices := choicesOf(property); choices != nil {
+			offer(command, name, choices...)
+			if slices.Index(tool.Positional, name) == 0 {
+				command.ValidArgs = choices
+			}
+		}
 	}
 	flags.BoolVar(&asJSON, "json", false, "print the result as JSON")
-	who.addTo(flags, `the agent, which keeps its tabs between calls (default "cli")`)
+	who.addTo(command, `the agent, which keeps its tabs between calls (default "cli")`)
 	return command
-}
-
-func printResult(command *cobra.Command, agent *client.Agent, result api.Result, asJSON bool) error {
-	if asJSON {
-		if err := printJSON(command.OutOrStdout(), result); err != nil {
-			return err
-		}
-	} else {
-		// A terminal shows no pictures.
-		result.Files = result.Images
-		if result = agent.Root.SaveFiles(result); result.Code == "" {
-			command.Println(withCommandNames(result.Text))
-		} else {
-			command.PrintErrln(withCommandNames(result.Text))
-		}
-	}
-	if result.Code != "" {
-		return exitCode(exitCodeOf(result.Code))
-	}
-	return nil
-}
-
-// toolMention also matches what is quoted or a page's, so that those stay as they are.
-var toolMention = regexp.MustCompile(`(?s)<page untrusted>.*?</page>|"(?:[^"\\\n]|\\.)*"|\b` + tools.Prefix + `\w+`)
-
-// withCommandNames names a tool in our own advice as a shell would run it.
-func withCommandNames(text string) string {
-	return toolMention.ReplaceAllStringFunc(text, func(mention string) string {
-		if tool, err := tools.Lookup(mention); err == nil {
-			return "drawbridge " + tool.Name
-		}
-		return mention
-	})
 }
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
@@ -155,75 +133,16 @@ var commonHelp = map[string]string{
 	"maxTokens": "the result's budget, 0 for none (default 5000)",
 }
 
-func flagHelp(name string, property *jsonschema.Schema) string {
-	values := property.Enum
-	if property.Items != nil {
-		values = property.Items.Enum
+func flagHelp(tool *tools.Tool, name string, property *jsonschema.Schema) string {
+	if choices := choicesOf(property); choices != nil {
+		return strings.TrimSpace(fmt.Sprint(property.Description, " one of ", choices))
 	}
-	if len(values) > 0 {
-		return strings.TrimSpace(fmt.Sprint(property.Description, " one of ", values))
+	if slices.Contains(tool.Positional, name) {
+		return cmp.Or(commonHelp[name], property.Description, "the same as "+strings.ToUpper(name))
 	}
 	return cmp.Or(commonHelp[name], property.Description)
 }
 
 func isWordList(property *jsonschema.Schema) bool {
 	return property.Items != nil && property.Items.Type == "string"
-}
-
-// arguments are a tool's JSON arguments as the command line gives them.
-type arguments map[string]any
-
-func (a arguments) set(name string, property *jsonschema.Schema, word string) error {
-	var words []string
-	switch {
-	case property.Type == "string":
-		a[name] = word
-	case isWordList(property) && json.Unmarshal([]byte(word), &words) == nil && words != nil:
-		a[name] = words
-	case isWordList(property):
-		words, _ = a[name].([]string)
-		a[name] = append(words, word)
-	default:
-		word = strings.TrimPrefix(word, "\uFEFF")
-		if !json.Valid([]byte(word)) {
-			return fmt.Errorf("%s must be a JSON %s", name, property.Type)
-		}
-		a[name] = json.RawMessage(word)
-	}
-	return nil
-}
-
-// takePositional also reads a list or an object from standard input, where it is given as "-".
-func (a arguments) takePositional(tool *tools.Tool, schema *jsonschema.Schema, words []string, in io.Reader) error {
-	for i, word := range words {
-		last := len(tool.Positional) - 1
-		if last < 0 || i > last && !isWordList(schema.Properties[tool.Positional[last]]) {
-			return fmt.Errorf("too many arguments; quote text that has spaces. Usage: drawbridge %s", usageLine(tool, schema))
-		}
-		name := tool.Positional[min(i, last)]
-		property := schema.Properties[name]
-		if word == "-" && property.Type != "string" && !isWordList(property) {
-			data, err := io.ReadAll(io.LimitReader(in, api.MaxRequestBytes))
-			if err != nil {
-				return err
-			}
-			word = string(data)
-		}
-		if err := a.set(name, property, word); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-type argumentFlag struct {
-	args     arguments
-	name     string
-	property *jsonschema.Schema
-}
-
-func (f argumentFlag) Set(word string) error { return f.args.set(f.name, f.property, word) }
-func (f argumentFlag) String() string        { return "" }
-func (f argumentFlag) Type() string {
-	return cmp.Or(map[string]string{"boolean": "bool", "integer": "int", "array": "list", "object": "json"}[f.property.Type], f.property.Type)
 }

@@ -85,7 +85,9 @@ func (a *Agent) post(ctx context.Context, who api.Identity, path string, body []
 			err = try()
 		}
 	}
-	if errors.Is(err, ErrNoDaemon) {
+	if err != nil && ctx.Err() != nil {
+		err = protocol.Fail("cancelled", "the call was cancelled; what it had begun may have happened.")
+	} else if errors.Is(err, ErrNoDaemon) {
 		err = protocol.Fail("no_daemon", "the daemon stopped right after its start. Its log is %s.", a.Client.Home.Path("daemon.log"))
 	}
 	if err != nil {

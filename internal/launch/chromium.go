@@ -3,6 +3,7 @@ package launch
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -88,6 +89,7 @@ func writeChromiumPrefs(o Options) error {
 	decoder.UseNumber()
 	if decoder.Decode(&prefs) != nil || prefs == nil {
 		prefs = map[string]any{} // Chromium, too, starts over from a missing or damaged file.
+		setNested(prefs, "extensions.pinned_extensions", []string{unpackedID(o.ExtensionDir)})
 		// --window-size would also override the size of every popup window. Later launches keep the user's size.
 		setNested(prefs, "browser.window_placement", map[string]any{
 			"left": 0, "top": 0, "right": windowWidth, "bottom": windowHeight, "maximized": false,
@@ -111,6 +113,20 @@ func writeChromiumPrefs(o Options) error {
 		return err
 	}
 	return writeProfileFile(path, data)
+}
+
+// unpackedID is how Chromium names an extension after its folder. On Windows it hashes other bytes, so there the
+// toolbar button stays in the menu.
+func unpackedID(dir string) string {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	var id []byte
+	sum := sha256.Sum256([]byte(dir))
+	for _, b := range sum[:16] {
+		id = append(id, 'a'+b>>4, 'a'+b&0xf)
+	}
+	return string(id)
 }
 
 func setNested(object map[string]any, dottedKey string, value any) {

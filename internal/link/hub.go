@@ -163,8 +163,12 @@ func (h *Hub) notConnected(name string) error {
 	if name != "" {
 		which = "the browser " + name + " is not"
 	}
+	var names []string
 	for _, browser := range h.Connected() {
-		others += " Connected: " + browser.Name + "."
+		names = append(names, browser.Name)
+	}
+	if len(names) > 0 {
+		others = " To use another, pass its name as the browser: " + strings.Join(names, ", ") + "."
 	}
 	return protocol.Fail("not_connected", "the daemon runs, but %s connected to it. Open the browser that has the "+
 		"Drawbridge extension, or run drawbridge launch chromium; drawbridge doctor checks each link.%s", which, others)

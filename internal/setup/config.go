@@ -64,7 +64,7 @@ func readConfig(path string, l layout) (config, error) {
 		file.mark = byteOrderMark
 	}
 	if file.root, err = file.syntax.parse(file.text); err != nil {
-		return file, fmt.Errorf("%s cannot be parsed and was left alone: %w; correct it and try again", path, err)
+		return file, fmt.Errorf("%s cannot be parsed: %w; correct it and try again", path, err)
 	}
 	file.keys = l.locate(file.root)
 	return file, nil

@@ -44,7 +44,7 @@ func (c Client) readsNoSkills() Change {
 	return Change{Description: c.Name + " reads no skills from a folder"}
 }
 
-// removeSkill succeeds when the plan of another client, which shares the folder, came first.
+// removeSkill succeeds when the file has gone since the plan.
 func removeSkill(path string) error {
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
