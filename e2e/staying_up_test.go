@@ -108,7 +108,9 @@ func TestABrowserThatWasKilledIsOpenedAgain(t *testing.T) {
 			{"tool": "browser_navigate", "args": h.Args{"url": s.site.URL("/hit/once")}},
 			{"tool": "browser_wait_for", "args": h.Args{"text": "Never", "time": 30}},
 		})
-		h.Await(t, "the batch's second step", func() bool { return strings.Contains(w.MustRun(t, 0, "audit", "--json", "--outcome", "ok"), "/hit/once") })
+		h.Await(t, "the batch's second step", func() bool {
+			return strings.Contains(w.MustRun(t, 0, "audit", "--json", "--outcome", "ok"), "/hit/once")
+		})
 		w.KillBrowser(t)
 		done("link_lost")
 		if count := strings.Count(s.site.Log(), "/hit/once"); count != 1 {
