@@ -12,7 +12,7 @@ import { enforce } from "./enforcement";
 import { onNewDocument } from "./frames";
 import type { HeldTab } from "./held-tab";
 import { watchPopups } from "./popups";
-import { allTabs, heldTab, letGo, replaceId } from "./registry";
+import { allTabs, heldTab, letGo, replaceId, tabsChanged } from "./registry";
 
 interface NavigationDetails {
   tabId: number;
@@ -27,6 +27,20 @@ function onHeld<Details extends { tabId: number }>(
     const tab = heldTab(details.tabId);
     tab?.update(() => handle(tab, details));
   };
+}
+
+/** While agents hold no tab, the user's page loads do not even send us a message. */
+function whileHolding<Listener>(
+  event: { addListener(listener: Listener): void; removeListener(listener: Listener): void },
+  listener: Listener,
+): void {
+  let isListening = false;
+  tabsChanged.listen(() => {
+    if (isListening === allTabs().length > 0) return;
+    isListening = !isListening;
+    if (isListening) event.addListener(listener);
+    else event.removeListener(listener);
+  });
 }
 
 function arrive(tab: HeldTab, { frameId }: NavigationDetails): void {
@@ -59,21 +73,24 @@ function commit(tab: HeldTab, details: NavigationDetails): void {
 export function watchTabs(): void {
   const { onBeforeNavigate, onCommitted, onErrorOccurred, onReferenceFragmentUpdated, onHistoryStateUpdated } =
     chrome.webNavigation;
-  onBeforeNavigate.addListener(
+  whileHolding(
+    onBeforeNavigate,
     onHeld((tab, { frameId, url }: NavigationDetails) => {
       if (!/^(?:https?|file):/.test(url)) return;
       tab.loading.set(frameId, Date.now());
       if (frameId === 0) tab.requestedUrl = url;
     }),
   );
-  onCommitted.addListener(onHeld(commit));
-  onReferenceFragmentUpdated.addListener(onHeld(arrive));
-  onHistoryStateUpdated.addListener(
+  whileHolding(onCommitted, onHeld(commit));
+  whileHolding(onReferenceFragmentUpdated, onHeld(arrive));
+  whileHolding(
+    onHistoryStateUpdated,
     onHeld((tab, { frameId }: NavigationDetails) => {
       if (frameId === 0) tab.historyMoves++;
     }),
   );
-  onErrorOccurred.addListener(
+  whileHolding(
+    onErrorOccurred,
     onHeld((tab, details: NavigationDetails & { error: string }) => {
       if (details.frameId === 0 && platform.repeatsLoad(tab.id, details.error)) return;
       // A page that is left while it loads reports an error too, but not for the navigation that is under way.

@@ -145,8 +145,8 @@ export function startDebugger(): void {
     if (reason === "canceled_by_user") declined.add(tabId);
     lose(tabId);
   });
-  chrome.webNavigation.onCommitted.addListener(({ tabId, url }) => {
-    if (url.startsWith("chrome-extension:")) giveUp(tabId);
+  chrome.webNavigation.onCommitted.addListener(({ tabId }) => giveUp(tabId), {
+    url: [{ schemes: ["chrome-extension"] }],
   });
   chrome.tabs.onRemoved.addListener((tabId) => void detach(tabId));
   on<{ sessionId: string; targetInfo: { type: string } }>(
