@@ -38,7 +38,11 @@ async function judgeTopLevel(request: Request): Promise<Verdict> {
     !settledTabs.has(tabId) &&
     (isFromHeldSite(request) || (request.originUrl === undefined && host.isBlocked(url)))
   ) {
-    await adopted.until(() => host.isHeld(tabId), ADOPTION_MS);
+    // On a busy machine that takes longer, and a blocked site must not get the benefit of the doubt.
+    await adopted.until(
+      () => host.isHeld(tabId),
+      isFromHeldSite(request) && host.isBlocked(url) ? FRESH_TAB_MS : ADOPTION_MS,
+    );
   }
   return { cancel: !(await host.mayLoad(tabId, url, method)) };
 }
