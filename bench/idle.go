@@ -20,7 +20,7 @@ import (
 const (
 	// idleLimit is the share of a load that the idle extension may add, in percent.
 	idleLimit      = 1
-	pairsPerRepeat = 24
+	pairsPerLaunch = 150
 	warmUpPairs    = 8
 )
 
@@ -40,18 +40,24 @@ const recordLaunch = `for arg; do shift; [ "$arg" = about:blank ] && arg='%s'; s
 
 func (b *bench) idle(t *testing.T) {
 	var lines [][]string
-	pairs := pairsPerRepeat * b.repeats
 	for _, family := range harness.Families {
-		t.Run(family, func(t *testing.T) { lines = append(lines, idleCost(t, family, pairs)) })
+		var loads pairedLoads
+		// One launch can be a few percent faster than the next.
+		for range b.repeats {
+			t.Run(family, func(t *testing.T) { loads.measure(t, family) })
+		}
+		lines = append(lines, loads.row(family))
 	}
 	b.heading("The idle extension")
 	b.table([]string{"Browser", "Without, ms", "With, ms", "Added", "95% interval", fmt.Sprintf("At most %d%%", idleLimit)}, lines)
 	b.paragraph("Two browsers with the same flags and preferences, one with the extension connected and no agent, take turns "+
 		"to load the 3,200-element page in the user's own tab. The page reports the end of its load event. Added is the "+
-		"median difference in %d pairs. The interval does not cover differences between one launch and the next.", pairs)
+		"median difference in %d launches of %d pairs.", b.repeats, pairsPerLaunch)
 }
 
-func idleCost(t *testing.T, family string, pairs int) []string {
+type pairedLoads struct{ bare, extended, differences []float64 }
+
+func (l *pairedLoads) measure(t *testing.T, family string) {
 	with, without := newLoader(t, "with"), newLoader(t, "without")
 	script := browserScript(t, family, fmt.Sprintf(recordLaunch, with.url))
 	installDrawbridge(t, options{family: family}).launch(script)
@@ -59,8 +65,7 @@ func idleCost(t *testing.T, family string, pairs int) []string {
 	with.await()
 	without.await()
 
-	var bare, extended, differences []float64
-	for i := -warmUpPairs; i < pairs; i++ {
+	for i := -warmUpPairs; i < pairsPerLaunch; i++ {
 		var a, b float64
 		// Neither always goes first.
 		if i%2 == 0 {
@@ -69,18 +74,23 @@ func idleCost(t *testing.T, family string, pairs int) []string {
 			b, a = with.load(), without.load()
 		}
 		if i >= 0 {
-			bare, extended, differences = append(bare, a), append(extended, b), append(differences, b-a)
+			l.bare, l.extended, l.differences = append(l.bare, a), append(l.extended, b), append(l.differences, b-a)
 		}
 	}
+}
 
-	percent := 100 / median(bare)
-	low, high := medianInterval(differences)
+func (l *pairedLoads) row(family string) []string {
+	if len(l.bare) == 0 {
+		return []string{title(family), "failed", "", "", "", ""}
+	}
+	percent := 100 / median(l.bare)
+	low, high := medianInterval(l.differences)
 	met := yesNo(high*percent <= idleLimit)
 	if low*percent <= idleLimit && high*percent > idleLimit {
 		met = "undecided"
 	}
 	return []string{
-		title(family), number(median(bare)), number(median(extended)), fmt.Sprintf("%+.1f%%", median(differences)*percent),
+		title(family), number(median(l.bare)), number(median(l.extended)), fmt.Sprintf("%+.1f%%", median(l.differences)*percent),
 		fmt.Sprintf("%+.1f%% to %+.1f%%", low*percent, high*percent), met,
 	}
 }
