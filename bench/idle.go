@@ -43,8 +43,9 @@ func (b *bench) idle(t *testing.T) {
 	for _, family := range harness.Families {
 		var loads pairedLoads
 		// One launch can be a few percent faster than the next.
-		for range b.repeats {
-			t.Run(family, func(t *testing.T) { loads.measure(t, family) })
+		for round := range b.repeats {
+			// The name ends up in an address, where the "#" of a repeated one would cut it.
+			t.Run(fmt.Sprint(family, round), func(t *testing.T) { loads.measure(t, family) })
 		}
 		lines = append(lines, loads.row(family))
 	}
