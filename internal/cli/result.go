@@ -9,6 +9,7 @@ import (
 
 	"drawbridge/internal/api"
 	"drawbridge/internal/client"
+	"drawbridge/internal/page"
 	"drawbridge/internal/tools"
 )
 
@@ -30,9 +31,9 @@ func printResult(command *cobra.Command, agent *client.Agent, result api.Result,
 		// A terminal shows no pictures.
 		result.Files = result.Images
 		if result = agent.Root.SaveFiles(result); result.Code == "" {
-			command.Println(withCommandNames(result.Text))
+			command.Println(page.Reword(result.Text, withCommandNames))
 		} else {
-			command.PrintErrln(withCommandNames(result.Text))
+			command.PrintErrln(page.Reword(result.Text, withCommandNames))
 		}
 	}
 	if result.Code != "" {
@@ -41,15 +42,16 @@ func printResult(command *cobra.Command, agent *client.Agent, result api.Result,
 	return nil
 }
 
-// toolMention also matches what is quoted or a page's, so that those stay as they are.
-var toolMention = regexp.MustCompile(`(?s)<page untrusted>.*?</page>|"(?:[^"\\\n]|\\.)*"|call browser_resume with id "(\w+)"|\b` + tools.Prefix + `\w+`)
+var (
+	resumeAdvice = regexp.MustCompile(`call browser_resume with id "(\w+)"`)
+	// toolMention takes quotes and paths whole, so that a name within one is not taken for a tool.
+	toolMention = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|[\w./-]*` + tools.Prefix + `\w+(?:\.\w+)?`)
+)
 
-// withCommandNames names a tool in our own advice as a shell would run it.
-func withCommandNames(text string) string {
-	return toolMention.ReplaceAllStringFunc(text, func(mention string) string {
-		if id := toolMention.FindStringSubmatch(mention)[1]; id != "" {
-			return "run `drawbridge resume " + id + "`"
-		}
+// withCommandNames names a tool in our advice as a shell would run it.
+func withCommandNames(advice string) string {
+	advice = resumeAdvice.ReplaceAllString(advice, "run `drawbridge resume $1`")
+	return toolMention.ReplaceAllStringFunc(advice, func(mention string) string {
 		if tool, err := tools.Lookup(mention); err == nil {
 			return "drawbridge " + tool.Name
 		}

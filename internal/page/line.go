@@ -159,9 +159,23 @@ func Quote(text string, ref Namer) string {
 	return `"` + Defuse(quoteEscapes.Replace(text), ref) + `"`
 }
 
+const fenceStart, fenceEnd = "<page untrusted>\n", "\n</page>"
+
 // Untrusted fences page text off from our own words.
-func Untrusted(text string) string {
-	return "<page untrusted>\n" + text + "\n</page>"
+func Untrusted(text string) string { return fenceStart + text + fenceEnd }
+
+// Reword changes our own words in a result, and leaves what is fenced off as it is.
+func Reword(result string, change func(string) string) string {
+	var reworded strings.Builder
+	for result != "" {
+		ours, rest, isFenced := strings.Cut(result, fenceStart)
+		reworded.WriteString(change(ours))
+		var theirs string
+		if theirs, result, _ = strings.Cut(rest, fenceEnd); isFenced {
+			reworded.WriteString(Untrusted(theirs))
+		}
+	}
+	return reworded.String()
 }
 
 // plainText is a block as a person would read it out, without roles and refs.
