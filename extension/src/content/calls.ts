@@ -4,6 +4,7 @@ import { Failure } from "../shared/failure";
 import type { FrameCalls } from "../shared/frame-calls";
 import { aim, guardPointer, intentAt, pointerState, requireOnTop } from "./act/aim";
 import {
+  drawnLines,
   field,
   focusField,
   holds,
@@ -136,6 +137,7 @@ export const calls: Implementation = {
   isOpen: (node) => elementOf(node).matches("[aria-expanded=true], [role=listbox]"),
   staysOpen,
   paste,
+  drawnLines,
   holds,
   leaveField: () => moveFocus(undefined),
   setValue,

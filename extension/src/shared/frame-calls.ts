@@ -161,6 +161,8 @@ export interface FrameCalls {
   isOpen(node: number): boolean;
   staysOpen(opener: number, option: number): boolean;
   paste(text: string): boolean;
+  /** Only of a code editor. */
+  drawnLines(node: number): number | undefined;
   holds(node: number, text: string): boolean;
   leaveField(): void;
   /** These two return whether the page kept what was set. */

@@ -9,7 +9,7 @@ import { needsApproval } from "../gate/approvals";
 import { type Concern, concernOfLabels } from "../gate/risk";
 import { unlessNavigated } from "../tabs/frame";
 import { Input } from "./input";
-import { locate, patiently } from "./locate";
+import { comesToHold, locate, patiently } from "./locate";
 import { aimingAt, clickOn } from "./pointer";
 import type { Watch } from "./settle";
 import { withVaultValues } from "./vault";
@@ -19,6 +19,7 @@ import type { Visit } from "./visit";
 const LONGEST_TEXT = 1_000_000;
 const LONGEST_KEY_BY_KEY = 2000;
 const READ_BACK_MS = 300;
+const PASTE_MS = 500;
 const OPTIONS_MS = 2500;
 const SUGGESTION_MS = 1000;
 const MOST_SLIDER_KEYS = 1000;
@@ -26,6 +27,10 @@ const STILL_OPEN =
   "The list is still open, and some pages apply the choice only once it closes. Click the dropdown again, or press Escape if it is covered.";
 const TRUE = /^(?:true|yes|on|checked|1)$/i;
 const FALSE = /^(?:false|no|off|unchecked|0|)$/i;
+
+function trueIfGone(error: Failure): boolean {
+  return error.code === "stale_ref" || (unlessNavigated(error) ?? true);
+}
 
 class Filler {
   constructor(
@@ -68,16 +73,10 @@ class Filler {
     );
   }
 
-  private async holds(text: string, ms: number): Promise<boolean> {
-    const check = async (): Promise<boolean> => {
-      if (await this.input.remote.call("holds", this.field.node, text)) return true;
-      throw new Failure("not_found", "");
-    };
+  private holds(text: string, ms: number): Promise<boolean> {
+    const { visit, remote } = this.input;
     // A field that is gone has been taken, as when a code's last digit sends its form.
-    return patiently(this.input.visit, check, ms).catch((error: Failure) => {
-      if (error.code === "not_found") return false;
-      return error.code === "stale_ref" || (unlessNavigated(error) ?? true);
-    });
+    return comesToHold(visit, () => remote.call("holds", this.field.node, text).catch(trueIfGone), ms);
   }
 
   /** A line break never goes as the Enter key, which could send the message unasked. */
@@ -88,9 +87,19 @@ class Filler {
     for (const { segment } of new Intl.Segmenter().segment(text)) {
       if (!(await input.remote.call("focused", false)).editable) return;
       if (/^[ -~]$/.test(segment)) await input.key(parseChord(segment));
-      else if (this.field.kind !== "editor" || !/[\r\n]/.test(segment) || !(await input.remote.call("paste", "\n")))
+      else if (this.field.kind !== "editor" || !/[\r\n]/.test(segment) || !(await this.pasteLineBreak()))
         await input.text(segment);
     }
+  }
+
+  /** A code editor pastes a moment later, and drops the paste if a key comes first. */
+  private async pasteLineBreak(): Promise<boolean> {
+    const { visit, remote } = this.input;
+    const count = (): Promise<number | undefined> => remote.call("drawnLines", this.field.node);
+    const before = await count();
+    if (!(await remote.call("paste", "\n"))) return false;
+    if (before !== undefined) await comesToHold(visit, async () => (await count()) !== before, PASTE_MS);
+    return true;
   }
 
   private async replaceText(text: string, how: "at once" | "last key" | "keys", secrets: string[]): Promise<void> {
@@ -140,14 +149,11 @@ class Filler {
       );
     if (this.field.checked === wanted) return;
     await this.click();
-    const isSet = async (): Promise<void> => {
-      const now = await this.input.remote.call("isChecked", this.field.node).catch(unlessNavigated);
-      if (now === !wanted) throw new Failure("not_found", "");
-    };
-    await patiently(this.input.visit, isSet).catch(async (error: Failure) => {
-      // A box that is gone has been taken, as when a finished task leaves its list.
-      if (error.code !== "stale_ref") throw error.code === "not_found" ? await this.mismatch() : error;
-    });
+    const { visit, remote } = this.input;
+    // A box that is gone has been taken, as when a finished task leaves its list.
+    const isSet = (): Promise<boolean> =>
+      remote.call("isChecked", this.field.node).then((now) => now !== !wanted, trueIfGone);
+    if (!(await comesToHold(visit, isSet))) throw await this.mismatch();
   }
 
   async selectNative(values: string[]): Promise<void> {

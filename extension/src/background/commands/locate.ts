@@ -33,6 +33,14 @@ export async function patiently<T>(visit: Visit, attempt: () => Promise<T>, ms =
   }
 }
 
+/** Resolves with whether the page came to be so in time. */
+export async function comesToHold(visit: Visit, holds: () => Promise<boolean>, ms = PATIENCE_MS): Promise<boolean> {
+  for (const deadline = Date.now() + ms; !(await holds()); await visit.call.wait(delay(RETRY_MS))) {
+    if (Date.now() > deadline) return false;
+  }
+  return true;
+}
+
 /** The top frame and all below it that may be read. A frame inside one that may not be read stays out too. */
 export async function readableFrames(visit: Visit): Promise<Remote[]> {
   const [top, all] = await Promise.all([visit.top(), chrome.webNavigation.getAllFrames({ tabId: visit.tab.id })]);

@@ -108,6 +108,11 @@ export function paste(text: string): boolean {
   return focusedElement()?.dispatchEvent(pasteEvent(text)) === false;
 }
 
+export function drawnLines(node: number): number | undefined {
+  const editor = elementOf(node);
+  return shellOf(editor) && editorLines(editor).length;
+}
+
 function linesOf(text: string): string[] {
   return text
     .split(/\r\n|\r|\n/)
