@@ -279,7 +279,7 @@ func TestAFieldThatThePageTakesOverIsReportedAsItIs(t *testing.T) {
 <p><input type="checkbox" aria-label="Task" onchange="parentNode.remove()"></p>
 <input aria-label="Digits" oninput="if (value.length > 2) go.focus()"><button id="go" onclick="fetch('/hit/go')">Go</button>
 <div role="listbox" aria-label="Tags" aria-multiselectable="true"><p role="option" aria-selected="true" onclick="ariaSelected = false">red</p></div>
-<style>td:before{content:attr(data-n)}</style><table><tr><td data-n="12"></td><td data-n="+"></td><td data-n="INJECTED"></td><td>added</table>
+<style>td:before{content:attr(data-n)}</style><table><tr><td data-n="12"></td><td data-n="+"></td><td data-n="INJECTED"></td><td data-n="7" style="opacity:0"></td><td>added</table>
 <button onclick="window.open('/closing')">Open</button>`)
 		s.MustFail("value_mismatch", "type", "target", s.Named("Day"), "text", "2027-04-01")
 		h.Contains(t, s.Must("select_option", "target", s.Named("Size"), "values", []string{"M"}), "does not hold")
@@ -287,7 +287,7 @@ func TestAFieldThatThePageTakesOverIsReportedAsItIs(t *testing.T) {
 		s.Call("type", "target", s.Named("Digits"), "text", "123 ")
 		h.Lacks(t, s.site.Log(), "/hit/go")
 		s.Must("select_option", "target", s.Named("Tags"), "values", []string{"red"})
-		h.Contains(t, s.Must("snapshot"), "[selected]", "| 12 | + | | added |")
+		h.Contains(t, s.Must("snapshot"), "[selected]", "| 12 | + | | | added |")
 
 		s.Click("Open")
 		s.Must("snapshot", "tab", 1)

@@ -98,7 +98,7 @@ export class Outliner {
     const leaveBox = seen.isBlock ? this.enterBlock(seen, role) : isPlainInline ? undefined : this.enterInlineBox();
     const content = this.enterContent(seen, role, announce);
     const sign = content && this.controlLevel === 0 && drawnSignOf(seen);
-    if (sign) this.lines.text(sign, isInViewport(this.sight, seen.rect));
+    if (sign && isBoxVisible(seen)) this.lines.text(sign, isInViewport(this.sight, seen.rect));
     if (!leaveBox) return content;
     if (content === true) return leaveBox;
     if (content === false) {
