@@ -104,7 +104,3 @@ export function isEditable(element: Element | undefined): boolean {
 function hasEditContext(element: Element | undefined): boolean {
   return element !== undefined && "editContext" in element && Boolean(element.editContext);
 }
-
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  return "labels" in element && element.labels instanceof NodeList ? ([...element.labels] as HTMLLabelElement[]) : [];
-}

@@ -24,7 +24,24 @@ export const hasAttributes = unbound(Element.prototype.hasAttributes);
 export const attributeOf = unbound(Element.prototype.getAttribute);
 export const attributeNamesOf = unbound(Element.prototype.getAttributeNames);
 export const matches = unbound(Element.prototype.matches as (selector: string) => boolean);
-export const styleOf = window.getComputedStyle.bind(window);
+const computeStyle = window.getComputedStyle.bind(window);
+
+/** A computed style is a live view, which cannot go stale. Making and collecting them is a sixth of a reading. */
+function liveStyles(pseudo?: string): (element: Element) => CSSStyleDeclaration {
+  const views = new WeakMap<Element, CSSStyleDeclaration>();
+  return (element) => {
+    let view = views.get(element);
+    if (!view) {
+      view = computeStyle(element, pseudo);
+      views.set(element, view);
+    }
+    return view;
+  };
+}
+
+export const styleOf = liveStyles();
+export const styleBefore = liveStyles("::before");
+export const styleAfter = liveStyles("::after");
 
 export interface Rect {
   left: number;

@@ -13,8 +13,13 @@ export function withoutUnseen(text: string): string {
   return NOT_PLAIN.test(text) ? text.replace(UNSEEN, "") : text;
 }
 
+/** Testing for it is several times faster than replacing each single space by itself. */
+export function hasLooseSpace(text: string): boolean {
+  return /[^\S ]| {2}/.test(text);
+}
+
 export function collapse(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return (hasLooseSpace(text) ? text.replace(/\s+/g, " ") : text).trim();
 }
 
 export function withoutClocks(text: string): string {

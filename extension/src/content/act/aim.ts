@@ -3,12 +3,13 @@
 import type { Point } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import type { Aim, FrameCalls, Handle, Intent } from "../../shared/frame-calls";
-import { ancestry, closest, elementAt, isEditable, isWithin, labelsOf } from "../dom";
+import { ancestry, closest, elementAt, isEditable, isWithin } from "../dom";
 import { elementOf } from "../nodes";
 import { isDisabled } from "../read/control";
 import { nameOf } from "../read/name";
 import { CONTROL_ROLES, clickEvidence, LONGEST_WEAK_CONTROL, roleOf } from "../read/role";
 import { showInContext, verified } from "../read/target";
+import { labelsOf } from "../sight/lookups";
 import { Sight } from "../sight/sight";
 import { intentOf } from "./intent";
 import { revealElement } from "./scroll";
@@ -46,7 +47,8 @@ export function intentAt(hit: Element, aimedAt: Element): Intent {
 /** Where a click counts as one on the element. A hidden checkbox is clicked by what is drawn in its place. */
 function surfacesOf(element: Element): Element[] {
   const isStyledAway = element.matches("[type=checkbox], [type=radio]") && getComputedStyle(element).opacity === "0";
-  return [element, ...labelsOf(element), ...(isStyledAway && element.parentElement ? [element.parentElement] : [])];
+  const labels = labelsOf(new Sight(), element);
+  return [element, ...labels, ...(isStyledAway && element.parentElement ? [element.parentElement] : [])];
 }
 
 function pointsOf(surface: Element): Point[] {

@@ -11,7 +11,7 @@ import { pasteEvent } from "../platform";
 import { editorLines, Outliner, partOf } from "../read/outline";
 import { isEditorRoot, roleOf, shellOf } from "../read/role";
 import { showInContext, verified } from "../read/target";
-import { codeBoxesAround, rawValueOf, rememberSecretField, secretKindOfField } from "../sight/secret-fields";
+import { codeAround, rawValueOf, rememberSecretField, secretKindOfField } from "../sight/secret-fields";
 import { shownText } from "../sight/secret-text";
 import { Sight } from "../sight/sight";
 import { requireEnabled } from "./aim";
@@ -62,7 +62,7 @@ export function field(handle: Handle): Field {
     node: element === aimed ? handle.node : (partOf(sight, element).node ?? registerPlain(element)),
     kind: kindOf(element),
     checked: isChecked(element),
-    takesOneCharacter: codeBoxesAround(element).length > 0,
+    takesOneCharacter: codeAround(sight, element) !== undefined,
     suggests:
       !element.hasAttribute("list") && (roleOf(element) === "combobox" || element.hasAttribute("aria-autocomplete")),
   };
@@ -159,9 +159,9 @@ function isFormatted(value: string, text: string): boolean {
 export function holds(node: number, text: string): boolean {
   const element = elementOf(node);
   if (!isTextInput(element)) return editorHolds(element, text);
-  secretKindOfField(new Sight().of(element));
-  const boxes = codeBoxesAround(element);
-  const value = boxes.length > 0 && text.length > 1 ? boxes.map((box) => box.value).join("") : element.value;
+  const sight = new Sight();
+  secretKindOfField(sight.of(element));
+  const value = (text.length > 1 ? codeAround(sight, element) : undefined) ?? element.value;
   return value === text.replace(/\r\n?/g, "\n") || (element instanceof HTMLInputElement && isFormatted(value, text));
 }
 

@@ -2,9 +2,10 @@
 // that nobody can see is cut short, because a label is a place to hide instructions.
 
 import { collapse, shorten } from "../../shared/text";
-import { labelsOf, referenced } from "../dom";
-import { firstChildOf, nextSiblingOf, styleOf } from "../native";
+import { referenced } from "../dom";
+import { firstChildOf, nextSiblingOf, styleAfter, styleBefore } from "../native";
 import { css } from "../platform";
+import { labelsOf } from "../sight/lookups";
 import { secretKindOfField } from "../sight/secret-fields";
 import { isMasked, redactString, shownText } from "../sight/secret-text";
 import { Seen, type SeenText, type Sight } from "../sight/sight";
@@ -116,7 +117,9 @@ class Naming {
 
   private nativeLabel(seen: Seen, traversal: Traversal): string {
     const { element, tag } = seen;
-    const labels = (LABELABLE.test(tag) ? labelsOf(element) : []).filter((label) => !this.visited.has(label));
+    const labels = (LABELABLE.test(tag) ? labelsOf(this.sight, element) : []).filter(
+      (label) => !this.visited.has(label),
+    );
     const labelled = labels.map((label) => this.ofReference(label, traversal, false)).join(" ");
     if (/\S/.test(labelled)) return labelled;
     if (
@@ -136,7 +139,7 @@ class Naming {
   private ofContent(seen: Seen, traversal: Traversal): string {
     if (seen.tag === "textarea" || seen.tag === "select") return "";
     const inner = { ...traversal, depth: traversal.depth + 1 };
-    let text = this.generated(seen, "::before");
+    let text = this.generated(seen, styleBefore);
     for (const child of this.sight.childrenOf(seen)) {
       if (!(child instanceof Seen)) text += this.ofText(child, traversal);
       else if (!this.visited.has(child.element)) {
@@ -145,7 +148,7 @@ class Naming {
         text += child.rendered || name ? gap + name + gap : "";
       }
     }
-    return text + this.generated(seen, "::after");
+    return text + this.generated(seen, styleAfter);
   }
 
   private ofText(text: SeenText, { includeHidden, inReference }: Traversal): string {
@@ -157,18 +160,20 @@ class Naming {
     return this.unseen(text.parent.element, text.raw);
   }
 
-  private generated(seen: Seen, pseudo: string): string {
-    const [text, gap] = generatedContent(seen, pseudo);
-    return gap + this.unseen(seen.element, text) + gap;
+  private generated(seen: Seen, pseudo: Pseudo): string {
+    const content = generatedContent(seen, pseudo);
+    return content ? content.gap + this.unseen(seen.element, content.text) + content.gap : "";
   }
 }
 
-function generatedContent(seen: Seen, pseudo: string): [text: string, gap: string] {
-  if (!seen.rendered) return ["", ""];
-  const style = styleOf(seen.element, pseudo);
+type Pseudo = typeof styleBefore;
+
+function generatedContent(seen: Seen, pseudo: Pseudo): { text: string; gap: string } | undefined {
+  if (!seen.rendered) return undefined;
+  const style = pseudo(seen.element);
   const content = css.content(style);
   if (content === "none" || content === "normal" || style.display === "none" || style.visibility !== "visible")
-    return ["", ""];
+    return undefined;
   const tokens: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|attr\([\w-]+\)|\//g) ?? [];
   const alternative = tokens.indexOf("/") + 1;
   const text = tokens
@@ -178,7 +183,7 @@ function generatedContent(seen: Seen, pseudo: string): [text: string, gap: strin
       return token.startsWith('"') ? unescapeCss(token.slice(1, -1)) : "";
     })
     .join("");
-  return [text.replace(ICON_GLYPHS, ""), style.display === "inline" && !alternative ? "" : " "];
+  return { text: text.replace(ICON_GLYPHS, ""), gap: style.display === "inline" && !alternative ? "" : " " };
 }
 
 /** A diff draws its line numbers and signs from attributes, so that they are not copied. Those can say nothing else. */
@@ -186,7 +191,9 @@ export function drawnSignOf(seen: Seen): string | undefined {
   if (!seen.attributes.some((name) => name.startsWith("data-"))) return undefined;
   const content = firstChildOf(seen.element);
   if (content && (firstChildOf(content) || nextSiblingOf(content) || content.textContent)) return undefined;
-  return ["::before", "::after"].map((pseudo) => generatedContent(seen, pseudo)[0]).find((text) => SIGN.test(text));
+  return [styleBefore, styleAfter]
+    .map((pseudo) => generatedContent(seen, pseudo)?.text ?? "")
+    .find((text) => SIGN.test(text));
 }
 
 function unescapeCss(text: string): string {

@@ -3,10 +3,11 @@
 import type { Block, Part } from "../../protocol.gen";
 import { scrubUrl } from "../../secrets/url";
 import type { OutlineOptions } from "../../shared/frame-calls";
-import { collapse, shorten } from "../../shared/text";
-import { labelsOf, toBox } from "../dom";
+import { collapse, hasLooseSpace, shorten } from "../../shared/text";
+import { toBox } from "../dom";
 import { register } from "../nodes";
 import { css } from "../platform";
+import { labelsOf } from "../sight/lookups";
 import { shownText } from "../sight/secret-text";
 import type { Seen, SeenText, Sight } from "../sight/sight";
 import {
@@ -75,8 +76,8 @@ export class Outliner {
     this.invisible += text.unseen > 2 ? text.unseen : 0;
     this.characters += shown.length;
     if (!shown || this.muted > 0) return;
-    const inView = text.rect !== undefined && isInViewport(this.sight, text.rect);
-    if (!/[^\S ]| {2}/.test(shown)) this.lines.text(shown, inView);
+    const { inView } = text;
+    if (!hasLooseSpace(shown)) this.lines.text(shown, inView);
     else if (css.whiteSpaceCollapse(text.parent.style) === "collapse")
       this.lines.text(shown.replace(/\s+/g, " "), inView);
     else {
@@ -190,7 +191,7 @@ export class Outliner {
     if (isBoxVisible(seen)) return true;
     if (!seen.element.matches("select, [type=checkbox], [type=radio], [type=file], [type=range]")) return false;
     if (seen.element.ariaHidden === "true" || seen.style.visibility !== "visible") return false;
-    const stands = [...labelsOf(seen.element).map((label) => this.sight.of(label)), seen.parent];
+    const stands = [...labelsOf(this.sight, seen.element).map((label) => this.sight.of(label)), seen.parent];
     return stands.some((other) => other && isBoxVisible(other));
   }
 

@@ -2,6 +2,7 @@
 
 import { collapse, withoutClocks } from "../../shared/text";
 import { dataOf, firstChildOf, matches, nextSiblingOf, nodeTypeOf } from "../native";
+import { oncePerSight } from "../sight/lookups";
 import type { Seen } from "../sight/sight";
 
 const MOST_SEGMENTS = 16;
@@ -31,26 +32,29 @@ function segmentsOf(row: Element): string[] {
   return segments;
 }
 
-function isRowLike(seen: Seen): boolean {
-  const { element, tag, isBlock } = seen;
-  if (tag === "tr" || tag === "li" || tag === "article" || /^(?:row|listitem)$/.test(seen.attribute("role") ?? ""))
-    return true;
-  if (!isBlock || tag === "td" || tag === "th" || tag === "p") return false;
+function hasTwin(element: Element): boolean {
   const isTwin = (other: Element | null): boolean =>
-    other?.localName === tag &&
+    other?.localName === element.localName &&
     other.classList[0] === element.classList[0] &&
     other.childElementCount === element.childElementCount;
   return isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling);
 }
 
-const cache = new WeakMap<Seen, string[]>();
+const segmentsAt = oncePerSight(segmentsOf);
+const looksLikeRow = oncePerSight(hasTwin);
+
+function isRowLike(seen: Seen): boolean {
+  const { sight, element, tag, isBlock } = seen;
+  if (tag === "tr" || tag === "li" || tag === "article" || /^(?:row|listitem)$/.test(seen.attribute("role") ?? ""))
+    return true;
+  return isBlock && tag !== "td" && tag !== "th" && tag !== "p" && looksLikeRow(sight, element);
+}
 
 /** A row stays the one it was, even when its twins have gone. */
 export function rowOf(control: Seen, name: string, earlier?: Element): Row | undefined {
   for (let at = control.parent, up = 0; at && up < DEEPEST; at = at.parent, up++) {
     if (at.element !== earlier && !isRowLike(at)) continue;
-    const segments = cache.get(at) ?? segmentsOf(at.element);
-    cache.set(at, segments);
+    const segments = segmentsAt(control.sight, at.element);
     // A field under its own label is identified by that label, whatever hints come and go around it.
     if (name && segments[0] && name.startsWith(segments[0]) && !/^\d+$/.test(segments[0])) return undefined;
     if (segments.length > 0) return { element: at.element, segments };

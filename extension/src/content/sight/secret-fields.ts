@@ -1,10 +1,11 @@
 // Which fields hold a secret. Of those the agent learns only whether they are filled.
 
 import { secretKindOfName } from "../../secrets/names";
-import { isTextInput, labelsOf, referenced, scopeOf } from "../dom";
+import { isTextInput, referenced, scopeOf } from "../dom";
 import { noteSecret } from "../identity";
+import { labelsOf, oncePerSight } from "./lookups";
 import { isMasked } from "./secret-text";
-import type { Seen } from "./sight";
+import type { Seen, Sight } from "./sight";
 
 const AUTOCOMPLETE_KINDS: Array<[RegExp, string]> = [
   [/password/, "password"],
@@ -44,14 +45,22 @@ export function takesOneCharacter(element: Element): boolean {
   return element.maxLength === 1 || /^(?:\\d|\[0-9\])(?:\{1\})?$/.test(element.pattern) || element.max === "9";
 }
 
-export function codeBoxesAround(element: Element): HTMLInputElement[] {
-  if (!takesOneCharacter(element)) return [];
+const codeWithin = oncePerSight((row: Element): string | undefined => {
+  const boxes = [...row.querySelectorAll("input")].filter(takesOneCharacter);
+  return boxes.length >= LEAST_CODE_BOXES ? boxes.map((box) => box.value).join("") : undefined;
+});
+
+/** What a row of one-character boxes holds, if the element is one of them. */
+export function codeAround(sight: Sight, element: Element): string | undefined {
+  if (!takesOneCharacter(element)) return undefined;
   for (let row = element.parentElement, up = 0; row && up < 3; row = row.parentElement, up++) {
-    const boxes = [...row.querySelectorAll("input")].filter(takesOneCharacter);
-    if (boxes.length >= LEAST_CODE_BOXES) return boxes;
+    const code = codeWithin(sight, row);
+    if (code !== undefined) return code;
   }
-  return [];
+  return undefined;
 }
+
+const hasOneField = oncePerSight((scope: ShadowRoot) => scope.querySelectorAll("input, textarea").length === 1);
 
 export function kindByAttributes(element: Element): string | undefined {
   if (element.getAttribute("type")?.toLowerCase() === "password") return "password";
@@ -84,22 +93,24 @@ function looseLabel(element: Element): string | null {
   return null;
 }
 
-function classify({ element, style }: Seen): string | undefined {
-  const labels = [...labelsOf(element), ...referenced(element, "aria-labelledby")].map((label) => label.textContent);
+function classify({ sight, element, style }: Seen): string | undefined {
+  const labels = [...labelsOf(sight, element), ...referenced(element, "aria-labelledby")].map(
+    (label) => label.textContent,
+  );
   const isLabelled = labels.length > 0 || element.hasAttribute("aria-label");
   const kind = kindByAttributes(element) ?? firstKind(isLabelled ? labels : [looseLabel(element)]);
   if (kind) return kind;
   if (isMasked(style)) return "password";
   if (wasEditedAroundSecret(element)) return "key";
   if (element.matches(":autofill")) return "autofill";
-  if (codeBoxesAround(element).length > 0) return "code";
+  if (codeAround(sight, element) !== undefined) return "code";
   const scope = scopeOf(element);
   // A component with several fields, such as a whole sign-in form, says nothing about each.
-  const isOnlyField = scope instanceof ShadowRoot && scope.querySelectorAll("input, textarea").length === 1;
+  const isOnlyField = scope instanceof ShadowRoot && hasOneField(sight, scope);
   if (!isOnlyField) return undefined;
   return (
     kindByAttributes(scope.host) ??
-    firstKind([scope.host.localName, ...labelsOf(scope.host).map((label) => label.textContent)])
+    firstKind([scope.host.localName, ...labelsOf(sight, scope.host).map((label) => label.textContent)])
   );
 }
 
@@ -114,7 +125,6 @@ export function secretKindOfField(seen: Seen): string | undefined {
   const kind = remembered.get(element) ?? classify(seen);
   if (!kind) return undefined;
   remembered.set(element, kind);
-  const boxes = codeBoxesAround(element);
-  if (kind !== "autofill") noteSecret(boxes.length > 0 ? boxes.map((box) => box.value).join("") : rawValueOf(element));
+  if (kind !== "autofill") noteSecret(codeAround(seen.sight, element) ?? rawValueOf(element));
   return kind;
 }

@@ -53,7 +53,7 @@ function spansOf(pieces: Piece[], text: string, surroundings: Sources): Span[] {
   let offset = 0;
   for (const piece of pieces) {
     const end = offset + rawOf(piece).length;
-    if (typeof piece !== "string" && piece.rect && isMasked(piece.parent.style)) {
+    if (typeof piece !== "string" && piece.inView !== undefined && isMasked(piece.parent.style)) {
       const last = masked.at(-1);
       if (last?.end === offset) last.end = end;
       else masked.push({ start: offset, end, kind: "password" });

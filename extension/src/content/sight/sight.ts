@@ -18,6 +18,7 @@ import { css } from "../platform";
 
 const { TEXT_NODE, ELEMENT_NODE } = Node;
 const NONE: string[] = [];
+const INLINE_DISPLAY = /^(?:inline|contents|ruby|math)/;
 const INLINE_BY_NATURE = new Set(["span", "code", "b", "strong", "i", "em", "kbd", "samp", "tt", "mark", "small"]);
 const WITHOUT_CONTENT = new Set(["textarea", "select", "iframe", "object", "video", "audio", "canvas", "noscript"]);
 
@@ -56,7 +57,7 @@ export class Seen {
     this.attributes = hasAttributes(element) ? [...attributeNamesOf(element)] : NONE;
     this.display = css.display(this.style);
     this.rendered = this.display !== "none" && this.display !== "" && (parent?.shows(element) ?? true);
-    const isInline = this.display !== "block" && /^(?:inline|contents|ruby|math)/.test(this.display);
+    const isInline = this.display === "inline" || (this.display !== "block" && INLINE_DISPLAY.test(this.display));
     // Such a wrapper makes one row of a grid's cells.
     const isGridRow = this.display === "contents" && parent?.display === "grid" && element.childElementCount > 1;
     if (isGridRow) this.cachedIsRow = true;
@@ -92,7 +93,8 @@ export class SeenText {
   readonly raw: string;
   /** "hidden" is the page's ordinary way to hide. "invisible" text is rendered, but where nobody can read it. */
   state?: "visible" | "hidden" | "invisible";
-  rect?: Rect;
+  /** Set once its box has been measured, which that of white space never is. */
+  inView?: boolean;
   /** The text with its secrets replaced. */
   redacted?: string;
   /** Characters that no font draws. */
@@ -155,14 +157,15 @@ export class Sight {
   /** All children in the flat tree, rendered or not. */
   childrenOf(seen: Seen): Array<Seen | SeenText> {
     if (seen.children) return seen.children;
-    seen.children = [];
+    const children: Array<Seen | SeenText> = [];
     for (const node of childNodesOf(seen.element, seen.tag)) {
       const type = nodeTypeOf(node);
-      if (type === TEXT_NODE) seen.children.push(new SeenText(node as Text, seen));
-      else if (type === ELEMENT_NODE) {
-        seen.children.push(this.elements.get(node as Element) ?? this.add(node as Element, seen));
-      }
+      if (type === TEXT_NODE) children.push(new SeenText(node as Text, seen));
+      else if (type === ELEMENT_NODE)
+        children.push(this.elements.get(node as Element) ?? this.add(node as Element, seen));
     }
+    // A copy has no room to grow, which would be most of what a sight keeps.
+    seen.children = children.slice();
     return seen.children;
   }
 

@@ -2,6 +2,7 @@
 
 import { collapse } from "../../shared/text";
 import { closest, parentOf, referenced } from "../dom";
+import { attributeOf } from "../native";
 
 const NEAR_BLOCKS = 3;
 const LONGEST_BLOCK = 200;
@@ -31,11 +32,13 @@ function columnHeader(element: Element): string {
 function ownLabels(element: Element): string[] {
   const isCommit = /\/(?:commits?|tree|blob|compare)\//.test(element.closest("a")?.getAttribute("href") ?? "");
   return [
-    isCommit ? "commit" : "",
-    element.getAttribute("aria-label") ?? "",
-    element.id.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[-_]/g, " "),
+    isCommit && "commit",
+    attributeOf(element, "aria-label"),
+    attributeOf(element, "id")
+      ?.replace(/([a-z])([A-Z])/g, "$1 $2")
+      .replace(/[-_]/g, " "),
     ...referenced(element, "aria-labelledby").map(headOf),
-  ];
+  ].filter((label) => typeof label === "string");
 }
 
 /** Nearest first: what the elements call themselves, the column, the blocks before, and the heading. */

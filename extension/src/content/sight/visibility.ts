@@ -55,6 +55,8 @@ function conceal(seen: Seen, outer: Concealment): Concealment {
 }
 
 export function concealmentOf(seen: Seen): Concealment {
+  const outer = seen.parent?.concealment;
+  if (outer) seen.concealment ??= conceal(seen, outer);
   if (seen.concealment) return seen.concealment;
   const chain: Seen[] = [];
   let at: Seen | undefined = seen;
@@ -182,7 +184,7 @@ function judge(sight: Sight, text: SeenText): NonNullable<SeenText["state"]> {
   if (!/\S/.test(text.raw)) return "visible";
   if (css.visibility(owner.style) !== "visible") return "hidden";
   const rect = rectOfText(text.node);
-  text.rect = rect;
+  text.inView = isInViewport(sight, rect);
   const { opacity, clipper } = concealmentOf(owner);
   if (opacity < LEAST_OPACITY || rect.height < LEAST_TEXT_HEIGHT || rect.width < 0.5) return "invisible";
   if (!isOnPage(sight, rect, owner, clipper)) return "invisible";

@@ -1,0 +1,26 @@
+// Searches that many elements share. Made for each of them, they would grow with the square of the page.
+
+import { scopeOf } from "../dom";
+import type { Sight } from "./sight";
+
+export function oncePerSight<Key, Value>(compute: (key: Key) => Value): (sight: Sight, key: Key) => Value {
+  const bySight = new WeakMap<Sight, Map<Key, Value>>();
+  return (sight, key) => {
+    let values = bySight.get(sight);
+    if (!values) {
+      values = new Map();
+      bySight.set(sight, values);
+    }
+    if (!values.has(key)) values.set(key, compute(key));
+    return values.get(key) as Value;
+  };
+}
+
+const labelsByControl = oncePerSight((scope: ParentNode) =>
+  Map.groupBy(scope.querySelectorAll("label"), (label): Element | null => label.control),
+);
+
+/** An element's own `labels` searches the whole page. */
+export function labelsOf(sight: Sight, element: Element): Element[] {
+  return labelsByControl(sight, scopeOf(element)).get(element) ?? [];
+}
