@@ -8,11 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 
 	"drawbridge/internal/home"
 	"drawbridge/internal/launch"
+	"drawbridge/internal/pattern"
 )
 
 // Kind says who starts a browser and how long its profile lasts.
@@ -44,7 +44,7 @@ type Pairing struct {
 // Store is the folder of all pairings.
 type Store struct{ Home home.Home }
 
-var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
+var validName = pattern.Lazy(`^[a-z0-9][a-z0-9-]*$`)
 
 func (s Store) path(name string, more ...string) string {
 	return s.Home.Path(append([]string{"browsers", name}, more...)...)
@@ -55,7 +55,7 @@ func (s Store) ExtensionDir(name string) string { return s.path(name, "extension
 
 // Get reads a pairing. The name may come from anyone.
 func (s Store) Get(name string) (p Pairing, err error) {
-	if !validName.MatchString(name) {
+	if !validName().MatchString(name) {
 		return p, os.ErrNotExist
 	}
 	file := s.path(name, "pairing.json")

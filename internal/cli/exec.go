@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -17,10 +16,11 @@ import (
 	"drawbridge/internal/api"
 	"drawbridge/internal/client"
 	"drawbridge/internal/mask"
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/protocol"
 )
 
-var assignment = regexp.MustCompile(`^\s*([A-Za-z_]\w*)\s*=\s*(\S.*?)\s*$`)
+var assignment = pattern.Lazy(`^\s*([A-Za-z_]\w*)\s*=\s*(\S.*?)\s*$`)
 
 func execCommand() *cobra.Command {
 	var assignments []string
@@ -32,7 +32,7 @@ func execCommand() *cobra.Command {
 			request := protocol.ReleaseArgs{Command: commandLine(argv)}
 			var names []string
 			for _, text := range assignments {
-				parts := assignment.FindStringSubmatch(text)
+				parts := assignment().FindStringSubmatch(text)
 				if parts == nil {
 					return usage(errors.New("--env takes NAME=LABEL, with the label of a record in the vault"))
 				}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"regexp"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,6 +9,7 @@ import (
 	"drawbridge/internal/api"
 	"drawbridge/internal/client"
 	"drawbridge/internal/page"
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/tools"
 )
 
@@ -43,15 +43,15 @@ func printResult(command *cobra.Command, agent *client.Agent, result api.Result,
 }
 
 var (
-	resumeAdvice = regexp.MustCompile(`call browser_resume with id "(\w+)"`)
+	resumeAdvice = pattern.Lazy(`call browser_resume with id "(\w+)"`)
 	// toolMention takes quotes and paths whole, so that a name within one is not taken for a tool.
-	toolMention = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|[\w./-]*` + tools.Prefix + `\w+(?:\.\w+)?`)
+	toolMention = pattern.Lazy(`"(?:[^"\\\n]|\\.)*"|[\w./-]*` + tools.Prefix + `\w+(?:\.\w+)?`)
 )
 
 // withCommandNames names a tool in our advice as a shell would run it.
 func withCommandNames(advice string) string {
-	advice = resumeAdvice.ReplaceAllString(advice, "run `drawbridge resume $1`")
-	return toolMention.ReplaceAllStringFunc(advice, func(mention string) string {
+	advice = resumeAdvice().ReplaceAllString(advice, "run `drawbridge resume $1`")
+	return toolMention().ReplaceAllStringFunc(advice, func(mention string) string {
 		if tool, err := tools.Lookup(mention); err == nil {
 			return "drawbridge " + tool.Name
 		}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 
 	"drawbridge/internal/api"
 	"drawbridge/internal/client"
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/tools"
 )
 
@@ -101,10 +101,10 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 	return command
 }
 
-var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+var wordStart = pattern.Lazy(`([a-z])([A-Z])`)
 
 func dashed(name string) string {
-	return strings.ToLower(wordStart.ReplaceAllString(strings.ReplaceAll(name, "_", "-"), "$1-$2"))
+	return strings.ToLower(wordStart().ReplaceAllString(strings.ReplaceAll(name, "_", "-"), "$1-$2"))
 }
 
 func usageLine(tool *tools.Tool, schema *jsonschema.Schema) string {

@@ -10,7 +10,6 @@ import (
 	"maps"
 	"net/http"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"drawbridge/internal/api"
 	"drawbridge/internal/home"
 	"drawbridge/internal/link"
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/protocol"
 	"drawbridge/internal/tools"
 )
@@ -51,11 +51,11 @@ func (d *daemon) routes() http.Handler {
 	return mux
 }
 
-var agentName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._@/-]*$`)
+var agentName = pattern.Lazy(`^[\pL\pN][\pL\pN ._@/-]*$`)
 
 func callerOf(header http.Header) (caller tools.Caller, err error) {
 	caller.Name = cmp.Or(strings.TrimSpace(header.Get(api.HeaderAgent)), "cli")
-	if len(caller.Name) > 64 || !agentName.MatchString(caller.Name) {
+	if len(caller.Name) > 64 || !agentName().MatchString(caller.Name) {
 		return caller, protocol.Fail("bad_arguments", "an agent's name has up to 64 letters, digits, spaces, dots and dashes.")
 	}
 	// The prefixes keep a name from ever being someone's key.

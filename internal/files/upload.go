@@ -7,10 +7,10 @@ import (
 	"mime"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/protocol"
 )
 
@@ -18,7 +18,7 @@ import (
 const MaxUploadBytes = 50 << 20
 
 var (
-	privateKey         = regexp.MustCompile(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File|AGE-SECRET-KEY-1`)
+	privateKey         = pattern.Lazy(`-----BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File|AGE-SECRET-KEY-1`)
 	keyStoreExtensions = []string{".p12", ".pfx", ".jks", ".keystore", ".kdbx"}
 )
 
@@ -92,7 +92,7 @@ func (r Root) read(path string, budget *int64) (file protocol.File, err error) {
 		return file, err
 	}
 	extension := strings.ToLower(filepath.Ext(name))
-	if slices.Contains(keyStoreExtensions, extension) || privateKey.Match(data[:min(len(data), keyHeadBytes)]) {
+	if slices.Contains(keyStoreExtensions, extension) || privateKey().Match(data[:min(len(data), keyHeadBytes)]) {
 		return file, refused(path, "holds a private key. The user can upload it by hand")
 	}
 	mimeType, _, _ := strings.Cut(mime.TypeByExtension(extension), ";")

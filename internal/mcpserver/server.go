@@ -5,13 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"drawbridge/internal/api"
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/tools"
 )
 
@@ -90,12 +90,12 @@ func (h handler) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 	return content(result), nil
 }
 
-var notInNames = regexp.MustCompile(`[^A-Za-z0-9]+`)
+var notInNames = pattern.Lazy(`[^A-Za-z0-9]+`)
 
 func (h handler) identity(request *mcp.CallToolRequest) api.Identity {
 	who := api.Identity{Name: h.name}
 	if info := request.ClientInfo(); who.Name == "" && info != nil {
-		who.Name = notInNames.ReplaceAllString(info.Name, "-")
+		who.Name = notInNames().ReplaceAllString(info.Name, "-")
 		who.Name = who.Name[:min(len(who.Name), 40)]
 	}
 	if who.Name == "" || who.Name[0] == '-' {

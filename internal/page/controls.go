@@ -14,7 +14,7 @@ func Controls(lines []Line, ref Namer) (controls []Control) {
 			if part.Node != 0 {
 				controls = append(controls, Control{ref(line.Document, part.Node, part.Text), part.Role, WithoutMarks(part.Text), text})
 			}
-			for _, mark := range secretMark.FindAllString(part.Text+part.Value, -1) {
+			for _, mark := range secretMark().FindAllString(part.Text+part.Value, -1) {
 				kind, secretRef := readMark(mark, ref)
 				controls = append(controls, Control{secretRef, "secret", kind, text})
 			}

@@ -3,6 +3,8 @@ package page
 import (
 	"regexp"
 	"strings"
+
+	"drawbridge/internal/pattern"
 )
 
 // Matcher says whether a line's text is wanted.
@@ -16,7 +18,7 @@ func Containing(phrase string) Matcher {
 
 // Matching takes a regular expression, bare or as /pattern/flags.
 func Matching(pattern string) (Matcher, error) {
-	if literal := regexLiteral.FindStringSubmatch(pattern); literal != nil {
+	if literal := regexLiteral().FindStringSubmatch(pattern); literal != nil {
 		pattern = literal[1]
 		if flags := strings.NewReplacer("g", "", "u", "").Replace(literal[2]); flags != "" {
 			pattern = "(?" + flags + ")" + pattern
@@ -29,7 +31,7 @@ func Matching(pattern string) (Matcher, error) {
 	return expression.MatchString, nil
 }
 
-var regexLiteral = regexp.MustCompile(`^/(.+)/([gimsu]*)$`)
+var regexLiteral = pattern.Lazy(`^/(.+)/([gimsu]*)$`)
 
 func fold(text string) string {
 	return strings.ToLower(strings.Join(strings.Fields(text), " "))

@@ -5,11 +5,11 @@ package page
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/protocol"
 )
 
@@ -122,11 +122,11 @@ func writeControl(line *strings.Builder, document string, part protocol.Part, re
 }
 
 var (
-	forgery = regexp.MustCompile(`(?i)\[\s*(?:e\d+|checked|mixed|selected|expanded|collapsed|pressed|disabled|` +
+	forgery = pattern.Lazy(`(?i)\[\s*(?:e\d+|checked|mixed|selected|expanded|collapsed|pressed|disabled|` +
 		`readonly|required|invalid|current|modal|scrollable|box=[^\]]*)\s*\]|<\s*/?\s*page\b`)
-	secretMark = regexp.MustCompile(protocol.SecretStart + `(\w+) (\w+) (\d+)` + protocol.SecretEnd)
+	secretMark = pattern.Lazy(protocol.SecretStart + `(\w+) (\w+) (\d+)` + protocol.SecretEnd)
 	// Terminals obey control characters.
-	controlCharacter = regexp.MustCompile(`[\x00-\x08\x0b-\x1f\x7f-\x9f]`)
+	controlCharacter = pattern.Lazy(`[\x00-\x08\x0b-\x1f\x7f-\x9f]`)
 	quoteEscapes     = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 	forgeryEscapes   = strings.NewReplacer("[", `\[`, "]", `\]`, "<", "&lt;")
 )
@@ -134,22 +134,22 @@ var (
 // Defuse makes page text safe to show, and gives each secret in it a placeholder with a ref.
 func Defuse(text string, ref Namer) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r >= 0x7f && r <= 0x9f }) {
-		text = controlCharacter.ReplaceAllString(text, "")
+		text = controlCharacter().ReplaceAllString(text, "")
 	}
 	if strings.ContainsAny(text, "[<") {
-		text = forgery.ReplaceAllStringFunc(text, forgeryEscapes.Replace)
+		text = forgery().ReplaceAllStringFunc(text, forgeryEscapes.Replace)
 	}
 	if !strings.Contains(text, protocol.SecretStart) {
 		return text
 	}
-	return secretMark.ReplaceAllStringFunc(text, func(mark string) string {
+	return secretMark().ReplaceAllStringFunc(text, func(mark string) string {
 		kind, secretRef := readMark(mark, ref)
 		return "[redacted " + kind + "] [" + secretRef + "]"
 	})
 }
 
 func readMark(mark string, ref Namer) (kind, secretRef string) {
-	found := secretMark.FindStringSubmatch(mark)
+	found := secretMark().FindStringSubmatch(mark)
 	node, _ := strconv.Atoi(found[3])
 	return found[1], ref(found[2], node, "")
 }
@@ -198,5 +198,5 @@ func WithoutMarks(text string) string {
 	if !strings.Contains(text, protocol.SecretStart) {
 		return text
 	}
-	return secretMark.ReplaceAllString(text, "[redacted]")
+	return secretMark().ReplaceAllString(text, "[redacted]")
 }

@@ -3,9 +3,9 @@ package planner
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
+
+	"drawbridge/internal/pattern"
 )
 
 // mostVisits allows one repeat, since a page sometimes needs a second try.
@@ -15,9 +15,7 @@ const mostVisits = 2
 type visits map[[sha256.Size]byte]int
 
 // noise is what differs between two loads of the same page: refs, clocks and timings.
-var noise = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[e\d+\]|\d+:\d\d(:\d\d)?|\d+(\.\d+)? ?ms\b`)
-})
+var noise = pattern.Lazy(`\[e\d+\]|\d+:\d\d(:\d\d)?|\d+(\.\d+)? ?ms\b`)
 
 // again counts a visit to a place on a page, and reports whether it is one too many.
 func (v visits) again(seen Observation, place int, a Action) bool {

@@ -3,12 +3,11 @@ package planner
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"drawbridge/internal/page"
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/planner/action"
 	"drawbridge/internal/planner/model"
 )
@@ -88,7 +87,7 @@ func (d *driver) past() string {
 	return "Steps so far:\n" + fence(strings.Join(lines, "\n")) + "\n"
 }
 
-var fenceMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)<(\s*/?\s*page\b)`) })
+var fenceMark = pattern.Lazy(`(?i)<(\s*/?\s*page\b)`)
 
 // fence defuses the marks itself, since names and failures reach it without passing through the page renderer.
 func fence(text string) string {

@@ -19,7 +19,7 @@ func (c *Call) actOn(target string, steps ...protocol.Step) (result api.Result, 
 
 func (c *Call) act(steps ...protocol.Step) (api.Result, error) {
 	for _, step := range steps {
-		if vaultReference.MatchString(step.Text) || slices.ContainsFunc(step.Values, vaultReference.MatchString) {
+		if vaultReference().MatchString(step.Text) || slices.ContainsFunc(step.Values, vaultReference().MatchString) {
 			if err := c.caller.Grant.checkGroup("{{vault:LABEL}}", "vault"); err != nil {
 				return api.Result{}, err
 			}

@@ -7,13 +7,13 @@ import (
 	"log/slog"
 	"net/url"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"drawbridge/internal/api"
 	"drawbridge/internal/audit"
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/protocol"
 )
 
@@ -131,14 +131,14 @@ func loggable(value any, t reflect.Type, name string) any {
 }
 
 var (
-	attributeValue = regexp.MustCompile(`(?is)(\[[^\]=]*(?:value|content|data-|href|src)[^\]=]*=).*?(\]|$)`)
-	tokenShaped    = regexp.MustCompile(`[\w.~%+=-]{16,}`)
-	slug           = regexp.MustCompile(`^[A-Za-z]?[a-z]*(?:[-_.][A-Za-z]?[a-z]+|[-_.]\d{1,6})+$`)
+	attributeValue = pattern.Lazy(`(?is)(\[[^\]=]*(?:value|content|data-|href|src)[^\]=]*=).*?(\]|$)`)
+	tokenShaped    = pattern.Lazy(`[\w.~%+=-]{16,}`)
+	slug           = pattern.Lazy(`^[A-Za-z]?[a-z]*(?:[-_.][A-Za-z]?[a-z]+|[-_.]\d{1,6})+$`)
 )
 
 func withoutTokens(text string) string {
-	return tokenShaped.ReplaceAllStringFunc(text, func(word string) string {
-		if slug.MatchString(word) {
+	return tokenShaped().ReplaceAllStringFunc(text, func(word string) string {
+		if slug().MatchString(word) {
 			return word
 		}
 		return redacted
@@ -146,7 +146,7 @@ func withoutTokens(text string) string {
 }
 
 func loggableTarget(target string) string {
-	return withoutTokens(attributeValue.ReplaceAllString(target, "$1"+redacted+"$2"))
+	return withoutTokens(attributeValue().ReplaceAllString(target, "$1"+redacted+"$2"))
 }
 
 // loggableURL needs no detector, because it keeps nothing that could be a secret: no user, no value of the

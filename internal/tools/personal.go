@@ -2,10 +2,10 @@ package tools
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"drawbridge/internal/api"
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/protocol"
 )
 
@@ -127,7 +127,7 @@ var _ = define(Tool{
 })
 
 // vaultReference takes all that is white space to the extension's JavaScript.
-var vaultReference = regexp.MustCompile(`(?i)\{\{[\s\v\p{Z}\x{FEFF}]*vault:`)
+var vaultReference = pattern.Lazy(`(?i)\{\{[\s\v\p{Z}\x{FEFF}]*vault:`)
 
 type vaultInput struct {
 	Action    string `json:"action" enum:"list,capture"`

@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/protocol"
 )
 
@@ -66,9 +66,9 @@ func fieldsOf(t reflect.Type) map[string]reflect.StructField {
 }
 
 var (
-	validatorPath = regexp.MustCompile(`^(?:validating \S+: )*validating (\S+): `)
+	validatorPath = pattern.Lazy(`^(?:validating \S+: )*validating (\S+): `)
 	// The validator quotes a value of the wrong type, which may be a secret.
-	validatorValue = regexp.MustCompile(`(?s)type: .* has type`)
+	validatorValue = pattern.Lazy(`(?s)type: .* has type`)
 )
 
 func (t *Tool) decode(args json.RawMessage, into any) error {
@@ -95,7 +95,7 @@ func (t *Tool) decode(args json.RawMessage, into any) error {
 		return err
 	}
 	if err := resolved.Validate(loose); err != nil {
-		cause := validatorValue.ReplaceAllString(validatorPath.ReplaceAllString(err.Error(), "$1: "), "has type")
+		cause := validatorValue().ReplaceAllString(validatorPath().ReplaceAllString(err.Error(), "$1: "), "has type")
 		return bad(strings.NewReplacer("/properties/", "", "/items", ".", "root: ", "").Replace(cause))
 	}
 	decoder := json.NewDecoder(bytes.NewReader(args))

@@ -3,11 +3,11 @@ package tools
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"drawbridge/internal/page"
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/protocol"
 )
 
@@ -16,23 +16,23 @@ const longestTarget = 2000
 const quotedText = `("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`
 
 var (
-	refTarget  = regexp.MustCompile(`^(?i)(?:.*\s)?\[(?:ref=)?e(\d{1,9})\]$|^(?:ref=|@)?e(\d{1,9})$`)
-	textTarget = regexp.MustCompile(`^(?s)(?:text=(.+)|getBy(?:Text|Label|Placeholder)\(` + quotedText + `.*\))$`)
-	roleTarget = regexp.MustCompile(`^(?:([a-z]+) ` + quotedText + `|role=([a-z]+)(?:\[name=` + quotedText + `[is]?\])?|` +
+	refTarget  = pattern.Lazy(`^(?i)(?:.*\s)?\[(?:ref=)?e(\d{1,9})\]$|^(?:ref=|@)?e(\d{1,9})$`)
+	textTarget = pattern.Lazy(`^(?s)(?:text=(.+)|getBy(?:Text|Label|Placeholder)\(` + quotedText + `.*\))$`)
+	roleTarget = pattern.Lazy(`^(?:([a-z]+) ` + quotedText + `|role=([a-z]+)(?:\[name=` + quotedText + `[is]?\])?|` +
 		`getByRole\(["']([a-z]+)["'](?:,\s*\{\s*name:\s*` + quotedText + `.*\})?\))$`)
-	escaped = regexp.MustCompile(`\\(.)`)
+	escaped = pattern.Lazy(`\\(.)`)
 )
 
 // parseTarget reads a ref, `role "name"`, text=..., the locators of other tools, or else a CSS selector.
 func parseTarget(text string) (ref int, target protocol.Target) {
-	if m := refTarget.FindStringSubmatch(text); m != nil {
+	if m := refTarget().FindStringSubmatch(text); m != nil {
 		ref, _ = strconv.Atoi(m[1] + m[2])
 		return ref, target
 	}
-	if m := roleTarget.FindStringSubmatch(text); m != nil {
+	if m := roleTarget().FindStringSubmatch(text); m != nil {
 		return 0, protocol.Target{Role: cmp.Or(m[1], m[3], m[5]), Name: unquote(cmp.Or(m[2], m[4], m[6]))}
 	}
-	if m := textTarget.FindStringSubmatch(text); m != nil {
+	if m := textTarget().FindStringSubmatch(text); m != nil {
 		return 0, protocol.Target{Text: unquote(m[1] + m[2])}
 	}
 	return 0, protocol.Target{Selector: strings.TrimPrefix(text, "css=")}
@@ -40,7 +40,7 @@ func parseTarget(text string) (ref int, target protocol.Target) {
 
 func unquote(text string) string {
 	if len(text) >= 2 && text[0] == text[len(text)-1] && (text[0] == '"' || text[0] == '\'') {
-		return escaped.ReplaceAllString(text[1:len(text)-1], "$1")
+		return escaped().ReplaceAllString(text[1:len(text)-1], "$1")
 	}
 	return text
 }

@@ -5,10 +5,10 @@ package action
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"drawbridge/internal/pattern"
 )
 
 // Version changes with any change to the kinds or their fields.
@@ -130,7 +130,7 @@ func Checked(a Action) (Action, error) {
 }
 
 // label is the vault's rule. Checking it early keeps a replay from making a secret that it then cannot capture.
-var label = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN ._@/-]{0,79}$`) })
+var label = pattern.Lazy(`^[\pL\pN][\pL\pN ._@/-]{0,79}$`)
 
 // CheckLabel says why the vault would refuse a label, if it would.
 func CheckLabel(text string) error {

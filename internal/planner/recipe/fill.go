@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/planner/action"
 	"drawbridge/internal/planner/origin"
 )
@@ -18,7 +17,7 @@ import (
 const nameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-"
 
 // placeholder has no colon in it, so {{vault:LABEL}} passes untouched.
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[\w -]+\}\}`) })
+var placeholder = pattern.Lazy(`\{\{[\w -]+\}\}`)
 
 func inputName(written string) string { return strings.Join(words(written), "-") }
 

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"drawbridge/internal/pattern"
 )
 
 // Parse reads a recipe and checks all that does not depend on who runs it.
@@ -73,7 +73,7 @@ func readDocument(data []byte) (*yaml.Node, error) {
 }
 
 // codeFence comes along when a recipe is copied from a chat or a README.
-var codeFence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^```\\w*") })
+var codeFence = pattern.Lazy("(?m)^```\\w*")
 
 // syntaxHint names the causes that nobody can see in an editor.
 func syntaxHint(data []byte) string {

@@ -62,7 +62,7 @@ export function redactedAttribute(sight: Sight, element: Element, name: string, 
   }
   const needsContext =
     !NAMING_ATTRIBUTE.test(name) && /\S{16}/.test(value) && (name === "value" || name.startsWith("data-"));
-  const surroundings = (): string[] => (needsContext ? [name, ...surroundingsOf(element)] : []);
+  const surroundings = (): string[] => (needsContext ? [name, ...surroundingsOf(sight, element)] : []);
   return withoutMarks(redactString(element, value, surroundings));
 }
 

@@ -96,7 +96,9 @@ export function detailsOf(
   }
   const raw = rawValueOf(element);
   if (secretKindOfField(seen)) return raw ? { states: ["redacted"] } : {};
-  const value = editorText ? editorText() : raw && redactString(element, raw, () => [name, ...surroundingsOf(element)]);
+  const value = editorText
+    ? editorText()
+    : raw && redactString(element, raw, () => [name, ...surroundingsOf(seen.sight, element)]);
   if (value.includes(SECRET_START)) noteSecretWithin(element);
   return { value: shorten(value, LONGEST_VALUE) };
 }

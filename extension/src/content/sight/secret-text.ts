@@ -97,6 +97,7 @@ function redactRun(sight: Sight, owner: Seen): void {
   let pieces = piecesOf(sight, owner);
   const surroundings: Sources = () =>
     surroundingsOf(
+      sight,
       owner.element,
       pieces.flatMap((piece) => (typeof piece === "string" ? [] : piece.parent.element)),
     );

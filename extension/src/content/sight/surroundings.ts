@@ -3,6 +3,8 @@
 import { collapse } from "../../shared/text";
 import { closest, parentOf, referenced } from "../dom";
 import { attributeOf } from "../native";
+import { oncePerSight } from "./lookups";
+import type { Sight } from "./sight";
 
 const NEAR_BLOCKS = 3;
 const LONGEST_BLOCK = 200;
@@ -22,11 +24,15 @@ function headOf(node: Node): string {
   return collapse(text).slice(0, LONGEST_BLOCK);
 }
 
-function columnHeader(element: Element): string {
+const headersOf = oncePerSight((table: HTMLTableElement) => [...(table.rows[0]?.cells ?? [])]);
+const headOfHeader = oncePerSight(headOf);
+
+function columnHeader(sight: Sight, element: Element): string {
   const cell = closest(element, "td");
   if (!(cell instanceof HTMLTableCellElement)) return "";
-  const header = cell.closest("table")?.rows[0]?.cells[cell.cellIndex];
-  return header && header !== cell ? headOf(header) : "";
+  const table = cell.closest("table");
+  const header = table && headersOf(sight, table)[cell.cellIndex];
+  return header && header !== cell ? headOfHeader(sight, header) : "";
 }
 
 function ownLabels(element: Element): string[] {
@@ -42,9 +48,9 @@ function ownLabels(element: Element): string[] {
 }
 
 /** Nearest first: what the elements call themselves, the column, the blocks before, and the heading. */
-export function* surroundingsOf(block: Element, holders: Element[] = []): Generator<string, undefined> {
+export function* surroundingsOf(sight: Sight, block: Element, holders: Element[] = []): Generator<string, undefined> {
   for (const element of new Set([...holders.slice(0, 8), block])) yield* ownLabels(element);
-  yield columnHeader(block);
+  yield columnHeader(sight, block);
   let blocks = 0;
   let at: Node | undefined = block;
   for (let steps = 0; at && steps < MOST_STEPS; steps++) {
