@@ -56,6 +56,10 @@ func (s session) staysUntilClosed(next mcp.MethodHandler) mcp.MethodHandler {
 // mcpHandler keeps sessions, because without them older clients could not be asked for approvals.
 func (d *daemon) mcpHandler() http.Handler {
 	handler := mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server {
+		// The SDK asks for a server at each request, and within a session only reads its protocol versions.
+		if r.Header.Get("Mcp-Session-Id") != "" {
+			return nil
+		}
 		caller, _ := callerOf(r.Header)
 		caller.Key = "connection:" + rand.Text()
 		s := session{d, caller}
