@@ -5,7 +5,6 @@ package page
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -26,10 +25,12 @@ const longestOptionList = 25
 // render writes one block. Names and values are quoted and text is defused.
 func render(block protocol.Block, ref Namer) string {
 	var line strings.Builder
+	// Growing step by step would take longer than the writing.
+	line.Grow(sizeOf(block))
 	line.WriteString(prefix(block))
 	afterControl := false
 	for i := 0; i < len(block.Parts); i++ {
-		part := block.Parts[i]
+		part := &block.Parts[i]
 		if part.Role != "" {
 			separate(&line)
 			writeControl(&line, block.Document, part, ref)
@@ -56,15 +57,13 @@ func render(block protocol.Block, ref Namer) string {
 
 // renderTightRow is Markdown's shortest form of a row, which has outer borders only beside an empty cell.
 func renderTightRow(row protocol.Block, ref Namer) string {
-	var cells []string
-	cell := protocol.Block{Document: row.Document}
-	for _, part := range append(slices.Clip(row.Parts), protocol.Part{Role: cellBorder}) {
-		if part.Role != cellBorder {
-			cell.Parts = append(cell.Parts, part)
-			continue
+	cells := make([]string, 0, len(row.Parts)+1)
+	start := 0
+	for end := range len(row.Parts) + 1 {
+		if end == len(row.Parts) || row.Parts[end].Role == cellBorder {
+			cell := protocol.Block{Document: row.Document, Parts: row.Parts[start:end]}
+			cells, start = append(cells, strings.TrimSpace(render(cell, ref))), end+1
 		}
-		cells = append(cells, strings.TrimSpace(render(cell, ref)))
-		cell.Parts = cell.Parts[:0]
 	}
 	text := strings.Join(cells, cellBorder)
 	if cells[0] == "" || cells[len(cells)-1] == "" {
@@ -93,7 +92,7 @@ func separate(line *strings.Builder) {
 	}
 }
 
-func writeControl(line *strings.Builder, document string, part protocol.Part, ref Namer) {
+func writeControl(line *strings.Builder, document string, part *protocol.Part, ref Namer) {
 	line.WriteString(part.Role)
 	if part.Text != "" {
 		line.WriteString(" " + Quote(part.Text, ref))

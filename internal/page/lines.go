@@ -36,17 +36,22 @@ func Lines(p *protocol.Page) []Line {
 	return lines
 }
 
-func split(block protocol.Block) []protocol.Block {
-	size := 0
-	for _, part := range block.Parts {
-		size += len(part.Text) + controlBytes
+// sizeOf estimates a block's line in bytes.
+func sizeOf(block protocol.Block) (size int) {
+	for i := range block.Parts {
+		size += len(block.Parts[i].Text) + controlBytes
 	}
-	if size <= longestLine {
+	return size
+}
+
+func split(block protocol.Block) []protocol.Block {
+	if sizeOf(block) <= longestLine {
 		return []protocol.Block{block}
 	}
 	var pieces []protocol.Block
 	piece := block
-	piece.Parts, size = nil, 0
+	piece.Parts = nil
+	size := 0
 	add := func(part protocol.Part) {
 		if size > 0 && size+len(part.Text) > longestLine {
 			pieces = append(pieces, piece)

@@ -75,8 +75,10 @@ async function capture(visit: Visit, shot: Shot, outline?: Box): Promise<string>
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const before = visible(await masksOf(visit, top, shot.region, false));
     const data = await visit.wait(platform.capture(visit.tab.id, shot), CAPTURE_MS);
-    const after = visible(await masksOf(visit, top, shot.region, true));
-    const { x, y } = await top.call("viewport");
+    const [after, { x, y }] = await Promise.all([
+      masksOf(visit, top, shot.region, true).then(visible),
+      top.call("viewport"),
+    ]);
     if (x !== shot.viewport.x || y !== shot.viewport.y) break;
     if (JSON.stringify(before) !== JSON.stringify(after)) continue;
     return after.length > 0 || outline || !platform.capturesExactly(shot) ? paint(data, shot, after, outline) : data;

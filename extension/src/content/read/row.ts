@@ -1,20 +1,24 @@
 // The row that a control stands in, which tells one "Delete" from the next. Its text never leaves this script.
 
 import { collapse, withoutClocks } from "../../shared/text";
-import { dataOf, firstChildOf, matches, nextSiblingOf, nodeTypeOf } from "../native";
+import { dataOf, firstChildOf, hasAttributes, matches, nextSiblingOf, nodeTypeOf, tagOf } from "../native";
 import { oncePerSight } from "../sight/lookups";
 import type { Seen } from "../sight/sight";
 
 const MOST_SEGMENTS = 16;
 const MOST_SIBLINGS = 300;
 const DEEPEST = 7;
-const NOT_IDENTIFYING =
-  "button, select, textarea, script, style, time, relative-time, [role=button], [role=timer], [contenteditable]";
+const UNTELLING_TAGS = new Set(["button", "select", "textarea", "script", "style", "time", "relative-time"]);
+const UNTELLING_ATTRIBUTES = "[role=button], [role=timer], [contenteditable]";
 const { TEXT_NODE, ELEMENT_NODE } = Node;
 
 export interface Row {
   element: Element;
   segments: string[];
+}
+
+function identifies(element: Element): boolean {
+  return !UNTELLING_TAGS.has(tagOf(element)) && !(hasAttributes(element) && matches(element, UNTELLING_ATTRIBUTES));
 }
 
 function segmentsOf(row: Element): string[] {
@@ -27,7 +31,7 @@ function segmentsOf(row: Element): string[] {
     const type = nodeTypeOf(node);
     const text = type === TEXT_NODE ? collapse(dataOf(node as Text).slice(0, 200)) : "";
     if (text) segments.push(withoutClocks(text));
-    if (type === ELEMENT_NODE && !matches(node, NOT_IDENTIFYING)) stack.push(firstChildOf(node));
+    if (type === ELEMENT_NODE && identifies(node as Element)) stack.push(firstChildOf(node));
   }
   return segments;
 }
