@@ -7,6 +7,9 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -227,11 +230,23 @@ func TestAProviderIsConnectedByOAuthAndItsTokenRenewed(t *testing.T) {
 		_ = json.Unmarshal([]byte(created), &client)
 		signInAsUser(w.User.Open(origin + "/user/login"))
 
+		gitea, _ := url.Parse(origin)
+		// While there is a channel in it, the next request for a token waits for that to close.
+		delays := make(chan chan struct{}, 1)
+		s.site.HandleFunc("/login/oauth/access_token", func(w http.ResponseWriter, r *http.Request) {
+			select {
+			case delay := <-delays:
+				<-delay
+			default:
+			}
+			httputil.NewSingleHostReverseProxy(gitea).ServeHTTP(w, r)
+		})
+
 		page := createVault(w)
 		page.ClickText("OAuth provider")
 		for field, text := range map[string]string{
 			"label": "gitea-oauth", "origin": origin, "client-id": client.ID,
-			"authorize-url": origin + "/login/oauth/authorize", "token-url": origin + "/login/oauth/access_token",
+			"authorize-url": origin + "/login/oauth/authorize", "token-url": s.site.URL("/login/oauth/access_token"),
 		} {
 			page.Type("#oauth-"+field, text)
 		}
@@ -241,6 +256,21 @@ func TestAProviderIsConnectedByOAuthAndItsTokenRenewed(t *testing.T) {
 			page.Eval(`!!document.querySelector("[data-secret=gitea-oauth]")`, &stored)
 			return stored
 		})
+
+		// Gitea voids a refresh token when it is used, so its successor must be stored even if the vault locks meanwhile.
+		delay := make(chan struct{})
+		delays <- delay
+		refused := begin(t, w, "exec", "--env", "TOKEN=gitea-oauth", "--", "true")
+		w.Answer(t, "once")
+		h.Await(t, "the renewal", func() bool { return len(delays) == 0 })
+		page.Front()
+		page.ClickText("Lock vault")
+		page.AwaitText("Unlock")
+		close(delay)
+		h.Contains(t, refused(4), "locked")
+		page.Type("#vault-passphrase", passphrase)
+		page.ClickText("Unlock")
+		page.AwaitText("Lock vault")
 
 		// Gitea's tokens last five minutes here, so each use renews it. The checksum tells one from the next.
 		var outputs []string

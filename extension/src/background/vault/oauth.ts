@@ -5,7 +5,6 @@ import { quote, randomId } from "../../shared/text";
 import type { OAuthProvider } from "../../shared/ui";
 import { isLoopback } from "../gate/sites";
 import { install } from "../install";
-import { Queue } from "../signal";
 import * as vault from "./vault";
 
 /** A token is renewed when less than this is left, so that it lasts for a run. */
@@ -13,8 +12,6 @@ const FRESH_MS = 10 * 60_000;
 const REQUEST_MS = 30_000;
 
 type Client = Pick<OAuthProvider, "tokenUrl" | "clientId" | "clientSecret">;
-
-const refreshes = new Queue();
 
 /** Nothing needs to answer there: the code is read from the tab, and is useless without the verifier. */
 export function redirectAddress(): string {
@@ -112,12 +109,10 @@ export async function connectProvider(provider: OAuthProvider): Promise<void> {
 }
 
 /** A record's value, renewed first if it is a token that is about to expire. */
-export function currentValue(label: string): Promise<string> {
-  return refreshes.run(async () => {
-    const { value, refresh } = await vault.read(label);
-    if (!refresh?.expires || refresh.expires > Date.now() + FRESH_MS) return value;
-    const renewed = await requestToken(refresh, { grant_type: "refresh_token", refresh_token: refresh.token });
-    await vault.replace(label, renewed);
-    return renewed.value;
+export async function currentValue(label: string): Promise<string> {
+  await vault.renew(label, async ({ refresh }) => {
+    if (!refresh?.expires || refresh.expires > Date.now() + FRESH_MS) return undefined;
+    return requestToken(refresh, { grant_type: "refresh_token", refresh_token: refresh.token });
   });
+  return (await vault.read(label)).value;
 }

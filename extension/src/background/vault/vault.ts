@@ -215,26 +215,34 @@ export async function read(label: string): Promise<Secret> {
   return secret;
 }
 
-function rewrite(label: string, next: (secret: Secret) => [label: string, Secret]): Promise<void> {
+function rewrite(label: string, next: (secret: Secret) => Promise<[label: string, Secret] | undefined>): Promise<void> {
   return change(async (key, current) => {
     const record = entryOf(label);
-    const [newLabel, secret] = next(await read(label));
-    const renamed = { ...record, label: newLabel };
-    const updated = { ...renamed, ...(await seal(key, boundTo(renamed), secret)) };
+    const changed = await next(await read(label));
+    if (!changed) return;
+    const renamed = { ...record, label: changed[0] };
+    const updated = { ...renamed, ...(await seal(key, boundTo(renamed), changed[1])) };
     const records = current.records.map((other) => (other === record ? updated : other));
     await commit({ ...current, records, backedUp: false });
   });
 }
 
 export function rename(label: string, newLabel: string): Promise<void> {
-  return rewrite(label, (secret) => [
+  return rewrite(label, async (secret) => [
     find(newLabel) === entryOf(label) ? checkedLabel(newLabel) : freeLabel(checkedLabel(newLabel), "refuse"),
     secret,
   ]);
 }
 
-export function replace(label: string, secret: Secret): Promise<void> {
-  return rewrite(label, () => [entryOf(label).label, secret]);
+/**
+ * A provider may void the old secret as it gives the new one. So that is stored even if the vault locks
+ * meanwhile, and other changes wait for it.
+ */
+export function renew(label: string, renewal: (secret: Secret) => Promise<Secret | undefined>): Promise<void> {
+  return rewrite(label, async (secret) => {
+    const renewed = await renewal(secret);
+    return renewed && [entryOf(label).label, renewed];
+  });
 }
 
 export function remove(label: string): Promise<void> {
