@@ -16,9 +16,10 @@ type Request = WebRequest.OnBeforeRequestDetailsType;
 type Response = WebRequest.OnHeadersReceivedDetailsType;
 type Verdict = WebRequest.BlockingResponse;
 
-/** A popup's first request can come before the event that says whose popup it is. */
-const ADOPTION_MS = 250;
+/** A popup's first request can come before the event that says whose popup it is, on a busy machine long before. */
 const FRESH_TAB_MS = 3000;
+/** For a request that names no origin, which the user has most likely typed. */
+const TYPED_MS = 250;
 
 let host: PlatformHost;
 let enforcement: Enforcement = { tabIds: [], heldHosts: [], blocked: [], framing: false };
@@ -33,17 +34,10 @@ function isFromHeldSite({ originUrl, documentUrl }: Request): boolean {
 
 async function judgeTopLevel(request: Request): Promise<Verdict> {
   const { tabId, url, method } = request;
-  if (
-    !host.isHeld(tabId) &&
-    !settledTabs.has(tabId) &&
-    (isFromHeldSite(request) || (request.originUrl === undefined && host.isBlocked(url)))
-  ) {
-    // On a busy machine that takes longer, and a blocked site must not get the benefit of the doubt.
-    await adopted.until(
-      () => host.isHeld(tabId),
-      isFromHeldSite(request) && host.isBlocked(url) ? FRESH_TAB_MS : ADOPTION_MS,
-    );
-  }
+  const isKnown = (): boolean => host.isHeld(tabId) || settledTabs.has(tabId);
+  if (isFromHeldSite(request)) await adopted.until(isKnown, FRESH_TAB_MS);
+  else if (request.originUrl === undefined && host.isBlocked(url)) await adopted.until(isKnown, TYPED_MS);
+  settledTabs.add(tabId);
   return { cancel: !(await host.mayLoad(tabId, url, method)) };
 }
 
@@ -70,11 +64,18 @@ function listenToAll(): () => void {
   const { onBeforeRequest, onHeadersReceived } = firefox.webRequest;
   const onCreated = ({ id = -1 }: Tabs.Tab): unknown => setTimeout(() => settledTabs.add(id), FRESH_TAB_MS);
   firefox.tabs.onCreated.addListener(onCreated);
+  // The listener that adopts an agent's popups is older, and so has run by then.
+  const onOpened = ({ tabId }: { tabId: number }): void => {
+    settledTabs.add(tabId);
+    adopted.fire();
+  };
+  firefox.webNavigation.onCreatedNavigationTarget.addListener(onOpened);
   void firefox.tabs.query({}).then((tabs) => {
     settledTabs = new Set(tabs.map(({ id = -1 }) => id));
   });
   return stopAll([
     () => firefox.tabs.onCreated.removeListener(onCreated),
+    () => firefox.webNavigation.onCreatedNavigationTarget.removeListener(onOpened),
     listen(onBeforeRequest, { types: ["main_frame"] }, ["blocking"], judgeTopLevel),
     listen(onBeforeRequest, { urls: [`${DIALOG_URL}*`] }, ["blocking"], awaitAnswer),
     // Service workers have no tab.
