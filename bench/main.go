@@ -42,6 +42,7 @@ var sections = []struct {
 	{"firefox", (*bench).firefox},
 	{"gitea", (*bench).gitea},
 	{"wide", (*bench).wide},
+	{"shapes", (*bench).shapes},
 	{"idle", (*bench).idle},
 	{"leaks", (*bench).leaks},
 }

@@ -44,7 +44,7 @@ func (b *bench) wide(t *testing.T) {
 
 func (v *survey) measure(t *testing.T, repeats int) {
 	s := installDrawbridge(t, options{family: "chromium", policy: widePolicy, caps: wideCaps})
-	must(t, os.WriteFile(filepath.Join(s.world.Dir, uploadName), []byte(uploadName), 0o600))
+	s.offerUpload()
 	c := s.agent().client
 	ways := s.ways(c)
 	site := harness.NewSite(t)
@@ -79,6 +79,10 @@ func (v *survey) measure(t *testing.T, repeats int) {
 			ways[i%len(ways)].run(casesOn(string(html)), v.corpus)
 		}
 	})
+}
+
+func (s *drawbridgeServer) offerUpload() {
+	must(s.t, os.WriteFile(filepath.Join(s.world.Dir, uploadName), []byte(uploadName), 0o600))
 }
 
 func (v *survey) checkCoverage(t *testing.T, c *client) {
@@ -149,10 +153,16 @@ func (v *survey) print(r report) {
 	}, remarks(v.small[byMCP], v.small[byCLI], v.small[byHTTP], v.usual, v.larger, v.corpus)...))
 }
 
-// worst sums up a gap over all tools.
-func (v *survey) worst(gap func(tool string) float64, limit float64) string {
+// byGap lists the tools that were measured, the worst first.
+func (v *survey) byGap(gap func(tool string) float64) []string {
 	tools := slices.DeleteFunc(slices.Clone(v.tools), func(tool string) bool { return math.IsNaN(gap(tool)) })
 	slices.SortFunc(tools, func(a, b string) int { return cmp.Compare(gap(b), gap(a)) })
+	return tools
+}
+
+// worst sums up a gap over all tools.
+func (v *survey) worst(gap func(tool string) float64, limit float64) string {
+	tools := v.byGap(gap)
 	var gaps []float64
 	var named []string
 	over := 0

@@ -19,9 +19,16 @@ export function parentOf(node: Node): Element | undefined {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return undefined;
-  // assignedSlot is null for a closed root.
-  const slots = shadowRootOf(parent)?.querySelectorAll("slot");
-  return (slots && [...slots].find((slot) => slot.assignedNodes().includes(node))) ?? parent;
+  const root = shadowRootOf(parent);
+  return (root && slotOf(node, root)) ?? parent;
+}
+
+/** assignedSlot is null for a closed root. Names spare a search through all that a slot holds. */
+function slotOf(node: Node, root: ShadowRoot): HTMLSlotElement | undefined {
+  const name = node instanceof Element ? node.slot : "";
+  return [...root.querySelectorAll("slot")].find((slot) =>
+    root.slotAssignment === "manual" ? slot.assignedNodes().includes(node) : slot.name === name,
+  );
 }
 
 export function* ancestry(element: Element | undefined | null): Generator<Element> {
