@@ -56,8 +56,17 @@ func TestGroupsSwitchesAndReadOnlyHoldOnEveryPath(t *testing.T) {
 		w.Agent(t, "--caps", "all").MustFail("group_off", "cookies", "action", "list")
 
 		s := newScene(t, w, "--caps", "storage,history")
-		s.open(`<input>`)
-		s.MustFail("group_off", "type", "target", "input", "text", "{{vault:x}}")
+		s.open(`<input><select><option>S</select>`)
+		for _, reference := range []string{"{{vault:x}}", "Bearer {{ VAULT:x }}", "{{\v\u00a0\ufeffvault:x}}"} {
+			for _, c := range [][]any{
+				{"type", "target", "input", "text", reference},
+				{"fill_form", "fields", []h.Args{{"target": "select", "value": "S"}, {"target": "input", "value": reference}}},
+				{"select_option", "target", "select", "values", []string{"S", reference}},
+			} {
+				h.Contains(t, s.MustFail("group_off", c[0].(string), c[1:]...), "--caps vault")
+				s.MustFail("group_off", "batch", "steps", []h.Args{step(c[0].(string), c[1:]...)})
+			}
+		}
 		for name, calls := range personalCalls {
 			for _, c := range calls {
 				h.Contains(t, s.MustFail("switch_off", c[0].(string), c[1:]...), `"`+name+`"`)
