@@ -183,6 +183,29 @@ func TestOnlyAPairedExtensionGetsTheLink(t *testing.T) {
 	}
 }
 
+func TestABrokenReplyFailsItsCallerAndSparesTheLink(t *testing.T) {
+	w := h.MustWorld(t, "")
+	w.MustRun(t, 0, "daemon", "start")
+	pairing, err := browsers.Store{Home: w.Home}.Put(browsers.Pairing{Name: "mine", Kind: browsers.Everyday})
+	if err != nil {
+		t.Fatal(err)
+	}
+	extension, _ := w.DialAsExtension(t, protocol.Greeting{Version: protocol.Version, Browser: "mine"}, pairing.Secret)
+	agent := w.Agent(t)
+	answer := func(afterID, code string) string {
+		done := agent.Begin("snapshot")
+		extension.Answer(protocol.Observe.Name, afterID)
+		return done(code)
+	}
+	for _, broken := range []string{
+		`,"result":{"notes":["cut o`, `}`, `,"error":5}`, `,"result":{"notes":5}}`,
+		`,"result":{"notes":["` + strings.Repeat("x", protocol.MaxMessageBytes) + `"]}}`,
+	} {
+		answer(broken, "bad_reply")
+	}
+	h.Contains(t, answer(`,"result":{"notes":["Whole."]}}`, ""), "Whole.")
+}
+
 func TestAStrangerOnThePortGetsNoToken(t *testing.T) {
 	w := h.MustWorld(t, "")
 	w.MustRun(t, 0, "daemon", "start")

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"net"
 	"net/http"
@@ -126,6 +127,22 @@ func (w *Wire) Try(command string, args any) string {
 	}
 	text, _ := json.Marshal(reply)
 	return string(text)
+}
+
+// Answer waits for the daemon to send a command, and replies with its id and then the given text, be it JSON or not.
+func (w *Wire) Answer(command, afterID string) {
+	w.t.Helper()
+	ctx, cancel := context.WithTimeout(w.t.Context(), 30*time.Second)
+	defer cancel()
+	var request protocol.Request
+	for request.Command != command {
+		if err := wsjson.Read(ctx, w.Conn, &request); err != nil {
+			w.t.Fatal(err)
+		}
+	}
+	if err := w.Write(ctx, websocket.MessageText, fmt.Appendf(nil, `{"id":%d%s`, request.ID, afterID)); err != nil {
+		w.t.Fatal(err)
+	}
 }
 
 // Tap moves the daemon to another port and relays the link. The result returns all that has crossed it.
