@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -62,6 +63,22 @@ func TestSeveralBrowsersAreChosenPerAgent(t *testing.T) {
 	w.KillDaemon(t)
 	h.Contains(t, free.Must("snapshot"), "Firefox/")
 	h.Contains(t, w.Agent(t, "--browser", "nothing").MustFail("not_connected", "snapshot"), "drawbridge launch")
+
+	t.Run("revoking a pairing closes that browser alone", func(t *testing.T) {
+		firefox := w.Agent(t, "--browser", "firefox")
+		h.Await(t, "both browsers", func() bool { return len(w.Status().Browsers) == 2 })
+		w.MustRun(t, 0, "pair", "--revoke", chromium)
+		h.Await(t, "the revoked browser to close", func() bool {
+			return !slices.ContainsFunc(w.BrowserProcesses(t), func(p h.Process) bool { return strings.Contains(p.Args, chromium) })
+		})
+		h.Contains(t, firefox.Must("navigate", "url", page), "Firefox/")
+		left := w.Status().Browsers
+		if len(left) != 1 {
+			t.Fatalf("connected: %+v", left)
+		}
+		w.MustRun(t, 0, "pair", "--revoke", left[0].Name)
+		h.Await(t, "the other browser to close", func() bool { return len(w.BrowserProcesses(t)) == 0 })
+	})
 }
 
 func TestKillsLoseNoTabsAndRepeatNoWrites(t *testing.T) {
