@@ -260,6 +260,8 @@ func TestTheUserLendsTabsAndKeepsTheFocus(t *testing.T) {
 		popup := w.User.Open(w.User.ExtensionURL(fmt.Sprint("popup.html?tab=", id)))
 		popup.ClickText("Lend this tab")
 		popup.AwaitText("Take back")
+		// The extension says this once, in the first of a wait's readings.
+		h.Contains(t, s.MustFail("timeout", "wait_for", "text", "Never", "time", 0.5), "lent you")
 		h.Contains(t, s.Must("snapshot"), `value="typing"`)
 		w.Picture(popup, "popup")
 		w.Picture(dashboard, "agents")
@@ -269,6 +271,7 @@ func TestTheUserLendsTabsAndKeepsTheFocus(t *testing.T) {
 
 		popup.ClickText("Lend this tab")
 		popup.AwaitText("Take back")
+		h.Contains(t, s.Must("wait_for", "time", 0.5), "lent you")
 		done = s.Begin("reload")
 		h.Contains(t, w.Answer(t, "deny"), "may send a form again")
 		done("denied")
