@@ -307,7 +307,31 @@ func TestHandoffGivesTheAgentNothingUntilTheUserIsDone(t *testing.T) {
 		w.Choose(t, question, "done")
 		h.Contains(t, done(""), "Arrived", "user is done")
 		h.Lacks(t, s.Must("console_messages", "all", true), "provider")
+		if w.Family == "firefox" {
+			anOpenDialogGoesToTheUserWithItsTab(t, s)
+		}
 	})
+}
+
+// Only in Firefox is the agent's dialog a stand-in, which the user cannot see.
+func anOpenDialogGoesToTheUserWithItsTab(t *testing.T, s scene) {
+	w := s.World
+	s.Must("navigate", "url", s.site.Page("/asking", `<title>Asking</title><button onclick="this.after(' Hello ' + prompt('Who is there?'))">Ask</button>`))
+	tab := w.User.AwaitPage("/asking")
+	h.Contains(t, s.Click("Ask"), "Who is there?")
+	done := s.Begin("ask_user", "reason", "Please answer")
+	question := w.Question()
+	tab.AnswerPrompt("Ada")
+	w.Choose(t, question, "done")
+	h.Contains(t, done(""), "Hello Ada")
+
+	var id int
+	extensionAPI(w.Dashboard("agents"), `(api) => api.tabs.query({title: "Asking"}).then(([tab]) => tab.id)`, &id)
+	popup := w.User.Open(w.User.ExtensionURL(fmt.Sprint("popup.html?tab=", id)))
+	h.Contains(t, s.Click("Ask"), "Who is there?")
+	popup.ClickText("Take back")
+	tab.AnswerPrompt("Grace")
+	tab.AwaitText("Hello Grace")
 }
 
 func TestFramingModeIsForSubFramesOfAgentTabsOnly(t *testing.T) {

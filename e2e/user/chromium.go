@@ -111,6 +111,10 @@ func (c *chromium) close(id string) error {
 	return c.call("Target.closeTarget", object{"targetId": id}, nil)
 }
 
+func (c *chromium) answerPrompt(string, string) error {
+	return errors.New("this remote leaves dialogs alone in Chromium; run this test in Firefox only")
+}
+
 func (c *chromium) eval(id, js string) ([]byte, error) {
 	var outcome struct {
 		Result           struct{ Value json.RawMessage }

@@ -117,6 +117,10 @@ func (f *firefox) close(id string) error {
 	return f.call("browsingContext.close", object{"context": id}, nil)
 }
 
+func (f *firefox) answerPrompt(id, text string) error {
+	return f.call("browsingContext.handleUserPrompt", object{"context": id, "accept": true, "userText": text}, nil)
+}
+
 func (f *firefox) eval(id, js string) ([]byte, error) {
 	value, err := f.run(id, "script.evaluate", object{"expression": js, "resultOwnership": "root"})
 	if err != nil {

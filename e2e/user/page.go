@@ -49,6 +49,12 @@ func (p *Page) Front() {
 	p.awaitTrue(`!document.hidden`)
 }
 
+// AnswerPrompt waits for the browser's own prompt dialog in the tab, and accepts it with that text.
+func (p *Page) AnswerPrompt(text string) {
+	p.remote.t.Helper()
+	p.remote.await("answer the prompt", func() error { return p.remote.driver.answerPrompt(p.id, text) })
+}
+
 // Close closes the tab.
 func (p *Page) Close() {
 	p.remote.t.Helper()

@@ -2,8 +2,8 @@
 //
 // The product has no back door for this: a test has it launch a wrapper script that adds remote
 // control. That control must not change what is tested, so the package emulates no focus, answers no
-// dialogs, and touches only the pages that a test names. Methods fail the test themselves, and so
-// belong on its goroutine.
+// dialog unasked, and touches only the pages that a test names. Methods fail the test themselves, and
+// so belong on its goroutine.
 package user
 
 import (
@@ -28,6 +28,7 @@ type driver interface {
 	open(url string) (id string, err error)
 	front(id string) error
 	close(id string) error
+	answerPrompt(id, text string) error
 	eval(id, js string) (json []byte, err error)
 	click(id string, at point) error
 	press(id string, modifiers []key, k key) error
