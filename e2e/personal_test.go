@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	h "drawbridge/e2e/harness"
@@ -15,8 +16,14 @@ func extensionAPI(page *user.Page, function string, out any) {
 	page.Eval("("+function+")(globalThis.browser ?? chrome)", out)
 }
 
+// withSubdomains has names outside localhost, whose cookies browsers treat as they do on the web.
+const withSubdomains = `{
+  "allow": ["127.0.0.1", "a.localhost", "*.app.test", "shop.bank.test"], "read": ["read.localhost"], "block": ["blocked.localhost", "bank.test"],
+  "ask": "never", "paceMs": 0, "evaluate": true, "data": true
+}`
+
 func TestCookiesStorageAndSavedSignIns(t *testing.T) {
-	withUser(t, unattended, func(t *testing.T, s scene) {
+	withUser(t, withSubdomains, func(t *testing.T, s scene) {
 		w := s.World
 		traffic := w.Tap(t)
 		s.Agent = w.Agent(t, "--caps", "all,storage")
@@ -68,7 +75,65 @@ func TestCookiesStorageAndSavedSignIns(t *testing.T) {
 			h.Contains(t, s.Must("cookies", "action", "list", "url", s.site.URL("/"), "store", "firefox-container-1"), `"boxed"`)
 			h.Lacks(t, s.Must("cookies", "action", "list", "url", s.site.URL("/")), "boxed")
 		}
+		t.Run("a blocked parent's cookies are out of a subdomain's reach", func(t *testing.T) {
+			blockedParentKeepsItsCookies(t, newScene(t, w, "--caps", "storage"))
+		})
+		// Firefox takes the cookie that Chromium refuses, so nothing fails there.
+		if w.Family == "chromium" {
+			t.Run("a restore that fails halfway is undone", func(t *testing.T) {
+				failedRestoreIsUndone(t, newScene(t, w, "--caps", "storage"))
+			})
+		}
 	})
+}
+
+// echoCookies serves /sent. The result is the cookies that the browser sends there under a host.
+func (s scene) echoCookies() func(host string) string {
+	var last atomic.Value
+	s.site.HandleFunc("/sent", func(w http.ResponseWriter, r *http.Request) {
+		last.Store(r.Header.Get("Cookie"))
+		w.Header().Set("Cache-Control", "no-store")
+		fmt.Fprint(w, "<!doctype html>Noted")
+	})
+	return func(host string) string {
+		s.Must("navigate", "url", s.site.At(host, "/sent"))
+		return last.Load().(string)
+	}
+}
+
+func blockedParentKeepsItsCookies(t *testing.T, s scene) {
+	sentTo := s.echoCookies()
+	s.site.Page("/in", `<script>document.cookie = "parent=first; domain=bank.test"; document.cookie = "own=1"</script>In`)
+	s.site.Page("/again", `<script>document.cookie = "parent=second; domain=bank.test"</script>Again`)
+	s.Must("navigate", "url", s.site.At("shop.bank.test", "/in"))
+	listed := s.Must("cookies", "action", "list")
+	h.Contains(t, listed, `"own"`)
+	h.Lacks(t, listed, `"parent"`)
+	s.MustFail("not_found", "cookies", "action", "get", "name", "parent")
+	s.MustFail("not_found", "cookies", "action", "remove", "name", "parent")
+	s.MustFail("site_blocked", "cookies", "action", "set", "name", "parent", "value", "changed", "domain", ".bank.test")
+	h.Contains(t, sentTo("shop.bank.test"), "parent=first")
+
+	s.Must("logins", "action", "save", "name", "shop")
+	s.Must("navigate", "url", s.site.At("shop.bank.test", "/again"))
+	s.Must("logins", "action", "restore", "name", "shop")
+	h.Contains(t, sentTo("shop.bank.test"), "parent=second", "own=1")
+}
+
+func failedRestoreIsUndone(t *testing.T, s scene) {
+	sentTo := s.echoCookies()
+	s.site.Page("/old", `<script>document.cookie = "user=old"; document.cookie = "extra=1"; document.cookie = "clash=1"; localStorage.user = "old"</script>Old`)
+	s.site.Page("/new", `<script>document.cookie = "user=new"; document.cookie = "extra=; max-age=0"; document.cookie = "clash=; max-age=0"; localStorage.user = "new"</script>New`)
+	s.Must("navigate", "url", s.site.At("app.test", "/old"))
+	s.Must("logins", "action", "save", "name", "old")
+	s.Must("navigate", "url", s.site.At("app.test", "/new"))
+	// A plain cookie may not shadow a subdomain's secure one, so the browser will refuse the saved "clash".
+	s.Must("cookies", "action", "set", "url", "https://sub.app.test", "name", "clash", "value", "2", "secure", true)
+	h.Contains(t, s.MustFail("failed", "logins", "action", "restore", "name", "old"), "clash")
+	if sent := sentTo("app.test"); sent != "user=new" {
+		t.Errorf("the site now gets the cookies %q", sent)
+	}
+	h.Contains(t, s.Must("storage", "action", "get", "name", "user"), "value: new")
 }
 
 func TestWhatTheUserForbidsMeanwhileIsNotDone(t *testing.T) {
