@@ -37,7 +37,8 @@ func (w *World) KillDaemon(t testing.TB) {
 	if process, err := os.FindProcess(pid); pid == 0 || err != nil || process.Signal(syscall.SIGKILL) != nil {
 		t.Fatal("there is no daemon to kill")
 	}
-	Await(t, "the daemon to end", func() bool { return w.Status().PID != pid })
+	// Its port closes before its connections do, which stay open until its last thread has ended.
+	Await(t, "the daemon to end", func() bool { return hasEnded(pid) })
 }
 
 // Question waits for the approval window that the extension opens.

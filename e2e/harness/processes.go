@@ -96,3 +96,11 @@ func (w *World) DaemonProcess(t testing.TB) Process {
 	resident, _ := strconv.Atoi(strings.TrimSpace(string(output)))
 	return Process{PID: pid, ResidentKB: resident}
 }
+
+// hasEnded is also true of a process that only waits for its parent to take notice.
+func hasEnded(pid int) bool {
+	output, _ := exec.Command("ps", "-o", "stat=", "-p", strconv.Itoa(pid)).Output()
+	state := strings.TrimSpace(string(output))
+	hasThreads := strings.Contains(state, "l")
+	return state == "" || state[0] == 'Z' && !hasThreads
+}
