@@ -61,6 +61,8 @@ export function listen(send: (event: FrameEvent) => void, signal: AbortSignal): 
     );
   }
   const stops = [
+    // The two scripts start in either order.
+    onTell("installed", () => ask({ kind: "connect" })),
     onTell("popupBlocked", () => send({ event: "popupBlocked" })),
     onTell("download", () => send({ event: "download" })),
     onTell("console", ({ level, text }) => {

@@ -56,4 +56,5 @@ if (!(INSTALLED in window)) {
   watchWork();
   watchListeners();
   watchPickers();
+  post(TELL_EVENT, { kind: "installed" });
 }

@@ -41,7 +41,7 @@ export type ConsoleLevel = "error" | "warning" | "info" | "debug";
 
 export type Tell =
   | ({ kind: "progress" } & Progress)
-  | { kind: "idle" | "objects" | "leaving" | "popupBlocked" | "download" }
+  | { kind: "installed" | "idle" | "objects" | "leaving" | "popupBlocked" | "download" }
   | { kind: "dialog"; dialog: Dialog }
   | { kind: "console"; level: ConsoleLevel; text: string };
 

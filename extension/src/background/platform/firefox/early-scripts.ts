@@ -6,7 +6,8 @@ import { firefox } from "./api";
 
 const REGISTERED_MS = 3000;
 // The content script too, because the page's first line may open a dialog, which the hooks pass on to it.
-const SCRIPTS = [{ js: [{ file: "hooks.js" }], world: "MAIN" }, { js: [{ file: "content.js" }] }];
+// Firefox does not always keep to this order.
+const SCRIPTS = [{ js: [{ file: "content.js" }] }, { js: [{ file: "hooks.js" }], world: "MAIN" }];
 
 type Registration = Promise<Array<ContentScripts.RegisteredContentScript | undefined>>;
 
