@@ -10,12 +10,18 @@ import (
 const firefoxSlack = 1.5
 
 func (b *bench) firefox(t *testing.T) {
-	chromium, firefox := b.measureOurs(t, "chromium"), b.measureOurs(t, "firefox")
+	if b.measured["chromium"] == nil {
+		b.measureBeside(t, "chromium")
+	}
+	chromium := b.measured["chromium"]
+	var firefox *figures
 	peer := newFigures(firefoxPeer().name)
 	if _, err := exec.LookPath("geckodriver"); err != nil {
 		peer.notes = []string{"not measured, since geckodriver is not on PATH and the server would download it"}
+		firefox = b.measureBeside(t, "firefox")[0]
 	} else {
-		peer = b.measureAll(t, firefoxPeer())
+		both := b.measureBeside(t, "firefox", firefoxPeer())
+		firefox, peer = both[0], both[1]
 	}
 
 	var lines [][]string

@@ -30,7 +30,7 @@ type bench struct {
 	report
 	repeats int
 	chart   string
-	// measured holds figures by contender, so that two sections can share them.
+	// measured holds Drawbridge's figures by browser family, so that two sections can share them.
 	measured map[string]*figures
 }
 

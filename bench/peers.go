@@ -46,10 +46,7 @@ var peerRows = []row{
 }
 
 func (b *bench) peers(t *testing.T) {
-	all := []*figures{b.measureOurs(t, "chromium")}
-	for _, peer := range chromiumPeers() {
-		all = append(all, b.measureAll(t, peer))
-	}
+	all := b.measureBeside(t, "chromium", chromiumPeers()...)
 	b.heading("Beside the peers, in Chromium")
 	b.compare(peerRows, all)
 	b.paragraph("A lead above 1 is in Drawbridge's favour. Each peer gets its cheapest tools that show the same thing, " +
@@ -63,45 +60,70 @@ func (b *bench) peers(t *testing.T) {
 	}
 }
 
-// measureOurs adds the rows that have no peer.
-func (b *bench) measureOurs(t *testing.T, family string) *figures {
-	if f := b.measured[family]; f != nil {
-		return f
-	}
+// works are what every contender does, in this order.
+var works = []func(desk){
+	func(d desk) { d.clickAndSee(workClick, d.orders(usualRows)) },
+	desk.clickAndRead,
+	func(d desk) { d.clickAndAwait(workSlow, false) },
+	func(d desk) { d.clickAndAwait(workSlowHurried, true) },
+	desk.form,
+	desk.picture,
+	func(d desk) { d.snapshot(workSnapshot, usualRows) },
+	func(d desk) { d.snapshot(workLarge, largeRows) },
+	desk.openLarge,
+}
+
+// measureBeside returns the figures of Drawbridge, with the rows that have no peer, and then those of the peers.
+func (b *bench) measureBeside(t *testing.T, family string, peers ...contender) []*figures {
 	plain := ours("Drawbridge", options{family: family})
-	f := b.measureAll(t, plain, func(d desk) {
+	contenders := append([]contender{plain}, peers...)
+	var all []*figures
+	for _, c := range contenders {
+		all = append(all, newFigures(c.name))
+	}
+	t.Run("in turns", func(t *testing.T) { b.takeTurns(t, contenders, all) })
+	for i, c := range contenders {
+		c.with(t, func(t *testing.T, s server) { crowd(t, s, all[i]) })
+	}
+	plain.with(t, func(t *testing.T, s server) {
+		d := b.newDesk(t, s, all[0])
 		d.clickAndSee(workClickSmall, d.orders(smallRows))
 		d.touch(workTouch)
 	})
 	judging := options{family: family, policy: strings.Replace(unattended, "never", "risky", 1)}
-	ours("risky", judging).with(t, func(t *testing.T, s server) { b.newDesk(t, s, f).touch(workTouchJudged) })
-	b.measured[family] = f
-	return f
+	ours("risky", judging).with(t, func(t *testing.T, s server) { b.newDesk(t, s, all[0]).touch(workTouchJudged) })
+	b.measured[family] = all[0]
+	return all
 }
 
-func (b *bench) measureAll(t *testing.T, c contender, extras ...func(desk)) *figures {
-	f := newFigures(c.name)
-	c.with(t, func(t *testing.T, s server) {
-		f.repeat(workStart, b.repeats, func(int) (sample, error) { return startAndList(s) })
-		d := b.newDesk(t, s, f)
-		err := d.try(func() { d.open(d.orders(crowdRows), everything) })
-		f.add(workMemory, memory(s.processes()), err)
-		d.clickAndSee(workClick, d.orders(usualRows))
-		d.clickAndRead()
-		d.clickAndAwait(workSlow, false)
-		d.clickAndAwait(workSlowHurried, true)
-		for _, extra := range extras {
-			extra(d)
+// takeTurns has all contenders do one piece of work before the next, because a machine's speed drifts within minutes.
+func (b *bench) takeTurns(t *testing.T, contenders []contender, all []*figures) {
+	var servers []server
+	for _, c := range contenders {
+		servers = append(servers, c.install(t))
+	}
+	for range b.repeats {
+		for i, s := range servers {
+			started, err := startAndList(s)
+			all[i].add(workStart, started, err)
 		}
-		d.form()
-		d.picture()
-		d.snapshot(workSnapshot, usualRows)
-		d.snapshot(workLarge, largeRows)
-		d.openLarge()
-		f.add(workMemoryAfter, memory(s.processes()), nil)
-	})
-	c.with(t, func(t *testing.T, s server) { crowd(t, s, f) })
-	return f
+	}
+	var desks []desk
+	for i, s := range servers {
+		d := b.newDesk(t, s, all[i])
+		err := d.try(func() { d.open(d.orders(crowdRows), everything) })
+		d.add(workMemory, memory(s.processes()), err)
+		desks = append(desks, d)
+	}
+	for _, work := range works {
+		for _, d := range desks {
+			must(t, running.Err())
+			work(d)
+		}
+	}
+	for i, s := range servers {
+		all[i].add(workMemoryAfter, memory(s.processes()), nil)
+	}
 }
 
 func startAndList(s server) (sample, error) {

@@ -34,7 +34,7 @@ func (b *bench) setting() {
 		rows = append(rows, []string{peer.name, packageVersion(peer.name)})
 	}
 	b.table([]string{"Part", "Version"}, rows)
-	b.paragraph("Each figure is the median of %d unless its section says otherwise. Servers run over MCP stdio, one at a time, "+
+	b.paragraph("Each figure is the median of %d unless its section says otherwise. Servers run over MCP stdio and take turns at each piece of work, "+
 		"headless, with default settings. Time is the sum of the calls; the %d ms between two calls are not counted. "+
 		"Tokens are those of the results' text, by `o200k_base`. Drawbridge has a throwaway profile and the policy `%s`, "+
 		"with redaction and the audit log on.", b.repeats, modelPause.Milliseconds(), unattended)
