@@ -2,9 +2,11 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -33,15 +35,36 @@ func New(backend Backend, grant tools.Grant, name string, schemaOf func(*tools.T
 		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	h := handler{backend, name}
+	// The SDK would parse each schema that it is given, which is a sixth of the program's start. So the list is
+	// filled in here, and it learns of a tool only when that is called.
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if call, isCall := request.(*mcp.CallToolRequest); isCall && call.Params != nil {
+				// Also one that is turned off: the daemon logs the refusal and says what would turn it on.
+				if tool, err := tools.Lookup(call.Params.Name); err == nil {
+					server.AddTool(&mcp.Tool{Name: tool.FullName(), InputSchema: &jsonschema.Schema{Type: "object"}}, h.call)
+				}
+			}
+			result, err := next(ctx, method, request)
+			if list, isList := result.(*mcp.ListToolsResult); isList && err == nil {
+				list.Tools = listing(grant, schemaOf)
+			}
+			return result, err
+		}
+	})
+	return server
+}
+
+func listing(grant tools.Grant, schemaOf func(*tools.Tool) *jsonschema.Schema) (listed []*mcp.Tool) {
 	for _, tool := range tools.All() {
 		if grant.Check(tool) == nil {
-			server.AddTool(&mcp.Tool{
+			listed = append(listed, &mcp.Tool{
 				Name: tool.FullName(), Description: tool.Description, InputSchema: schemaOf(tool), Annotations: annotations(tool),
-			}, h.call)
+			})
 		}
 	}
-	server.AddReceivingMiddleware(h.passUnlisted(grant))
-	return server
+	slices.SortFunc(listed, func(a, b *mcp.Tool) int { return cmp.Compare(a.Name, b.Name) })
+	return listed
 }
 
 // annotations leaves out what MCP assumes anyway: that a tool may be destructive.
@@ -53,20 +76,6 @@ func annotations(tool *tools.Tool) *mcp.ToolAnnotations {
 		return &mcp.ToolAnnotations{DestructiveHint: new(false)}
 	}
 	return nil
-}
-
-// passUnlisted leaves a tool that is turned off to the daemon, which logs the refusal and says what would turn it on.
-func (h handler) passUnlisted(grant tools.Grant) mcp.Middleware {
-	return func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-			if call, isCall := request.(*mcp.CallToolRequest); isCall && call.Params != nil {
-				if tool, err := tools.Lookup(call.Params.Name); err == nil && grant.Check(tool) != nil {
-					return h.call(ctx, call)
-				}
-			}
-			return next(ctx, method, request)
-		}
-	}
 }
 
 type handler struct {
