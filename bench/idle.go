@@ -20,15 +20,21 @@ import (
 const (
 	// idleLimit is the share of a load that the idle extension may add, in percent.
 	idleLimit      = 1
-	pairsPerLaunch = 150
+	pairsPerLaunch = 100
 	warmUpPairs    = 8
 )
+
+// idlePages differ in their requests, each of which an extension may slow.
+var idlePages = []struct {
+	name     string
+	requests int
+}{{"3,200 elements", 0}, {"The same with 60 images", 60}}
 
 // reporter makes a page tell its load time once it has been painted, and load the next when it is answered.
 const reporter = `<script>onload = () => requestAnimationFrame(() => setTimeout(async () => {
   const [{ loadEventEnd }] = performance.getEntriesByType("navigation");
-  await fetch("/loaded", { method: "POST", body: loadEventEnd });
-  location.replace("/orders?" + Math.random());
+  const next = await fetch("/loaded", { method: "POST", body: loadEventEnd });
+  location.replace(await next.text() + "?" + Math.random());
 }))</script>`
 
 // startPage waits and retries, because a navigation that races the extension's start can stall for good in Chromium.
@@ -41,38 +47,48 @@ const recordLaunch = `for arg; do shift; [ "$arg" = about:blank ] && arg='%s'; s
 func (b *bench) idle(t *testing.T) {
 	var lines [][]string
 	for _, family := range harness.Families {
-		var loads pairedLoads
+		loads := make([]pairedLoads, len(idlePages))
 		// One launch can be a few percent faster than the next.
 		for round := range b.repeats {
 			// The name ends up in an address, where the "#" of a repeated one would cut it.
-			t.Run(fmt.Sprint(family, round), func(t *testing.T) { loads.measure(t, family) })
+			t.Run(fmt.Sprint(family, round), func(t *testing.T) {
+				with, without := launchPair(t, family)
+				for i, page := range idlePages {
+					loads[i].measure(with, without, pathWith(page.requests))
+				}
+			})
 		}
-		lines = append(lines, loads.row(family))
+		for i, page := range idlePages {
+			lines = append(lines, append([]string{title(family), page.name}, loads[i].cells()...))
+		}
 	}
 	b.heading("The idle extension")
-	b.table([]string{"Browser", "Without, ms", "With, ms", "Added", "95% interval", fmt.Sprintf("At most %d%%", idleLimit)}, lines)
+	b.table([]string{"Browser", "Page", "Without, ms", "With, ms", "Added", "95% interval", fmt.Sprintf("At most %d%%", idleLimit)}, lines)
 	b.paragraph("Two browsers with the same flags and preferences, one with the extension connected and no agent, take turns "+
-		"to load the 3,200-element page in the user's own tab. The page reports the end of its load event. Added is the "+
+		"to load a page from loopback in the user's own tab. The page reports the end of its load event. Added is the "+
 		"median difference in %d launches of %d pairs.", b.repeats, pairsPerLaunch)
 }
 
 type pairedLoads struct{ bare, extended, differences []float64 }
 
-func (l *pairedLoads) measure(t *testing.T, family string) {
-	with, without := newLoader(t, "with"), newLoader(t, "without")
+func launchPair(t *testing.T, family string) (with, without *loader) {
+	with, without = newLoader(t, "with"), newLoader(t, "without")
 	script := browserScript(t, family, fmt.Sprintf(recordLaunch, with.url))
 	installDrawbridge(t, options{family: family}).launch(script)
 	startTwin(t, script, with.url, without.url)
 	with.await()
 	without.await()
+	return with, without
+}
 
+func (l *pairedLoads) measure(with, without *loader, path string) {
 	for i := -warmUpPairs; i < pairsPerLaunch; i++ {
 		var a, b float64
 		// Neither always goes first.
 		if i%2 == 0 {
-			a, b = without.load(), with.load()
+			a, b = without.load(path), with.load(path)
 		} else {
-			b, a = with.load(), without.load()
+			b, a = with.load(path), without.load(path)
 		}
 		if i >= 0 {
 			l.bare, l.extended, l.differences = append(l.bare, a), append(l.extended, b), append(l.differences, b-a)
@@ -80,9 +96,9 @@ func (l *pairedLoads) measure(t *testing.T, family string) {
 	}
 }
 
-func (l *pairedLoads) row(family string) []string {
+func (l *pairedLoads) cells() []string {
 	if len(l.bare) == 0 {
-		return []string{title(family), "failed", "", "", "", ""}
+		return []string{"failed", "", "", "", ""}
 	}
 	percent := 100 / median(l.bare)
 	low, high := medianInterval(l.differences)
@@ -91,7 +107,7 @@ func (l *pairedLoads) row(family string) []string {
 		met = "undecided"
 	}
 	return []string{
-		title(family), number(median(l.bare)), number(median(l.extended)), fmt.Sprintf("%+.1f%%", median(l.differences)*percent),
+		number(median(l.bare)), number(median(l.extended)), fmt.Sprintf("%+.1f%%", median(l.differences)*percent),
 		fmt.Sprintf("%+.1f%% to %+.1f%%", low*percent, high*percent), met,
 	}
 }
@@ -102,30 +118,43 @@ type loader struct {
 	name  string
 	site  *harness.Site
 	url   string
-	next  chan struct{}
+	next  chan string
 	times chan float64
 }
 
+func pathWith(requests int) string { return fmt.Sprint("/orders", requests) }
+
 func newLoader(t *testing.T, name string) *loader {
 	site := harness.NewSite(t)
-	orders := site.Page("/orders", harness.OrdersPage(usualRows)+reporter)
+	for _, page := range idlePages {
+		var images strings.Builder
+		for i := range page.requests {
+			fmt.Fprintf(&images, `<img src="/image?%d">`, i)
+		}
+		site.Page(pathWith(page.requests), harness.OrdersPage(usualRows)+images.String()+reporter)
+	}
+	site.HandleFunc("/image", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		w.WriteHeader(http.StatusNoContent)
+	})
 	start := filepath.Join(t.TempDir(), "start.html")
-	must(t, os.WriteFile(start, fmt.Appendf(nil, startPage, orders), 0o600))
-	l := &loader{t, name, site, "file://" + start, make(chan struct{}, 1), make(chan float64, 1)}
-	site.HandleFunc("/loaded", func(_ http.ResponseWriter, r *http.Request) {
+	must(t, os.WriteFile(start, fmt.Appendf(nil, startPage, site.URL(pathWith(0))), 0o600))
+	l := &loader{t, name, site, "file://" + start, make(chan string, 1), make(chan float64, 1)}
+	site.HandleFunc("/loaded", func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		elapsed, _ := strconv.ParseFloat(string(body), 64)
 		l.times <- elapsed
 		select {
-		case <-l.next:
+		case path := <-l.next:
+			fmt.Fprint(w, path)
 		case <-r.Context().Done():
 		}
 	})
 	return l
 }
 
-func (l *loader) load() float64 {
-	l.next <- struct{}{}
+func (l *loader) load(path string) float64 {
+	l.next <- path
 	return l.await()
 }
 
