@@ -38,14 +38,7 @@ export async function aiming(
   { target, at }: Pick<Step, "target" | "at">,
   need: Need,
 ): Promise<Aiming> {
-  if (target) {
-    const located = await locate(visit, target, need);
-    if (!(await located.remote.call("childFrame", located.handle))) return aimingAt(visit, watch, located);
-    throw new Failure(
-      "bad_arguments",
-      "that is a frame. Take a snapshot with it as the target, and use a ref from inside.",
-    );
-  }
+  if (target) return aimingAt(visit, watch, await locate(visit, target, need));
   if (!at) throw new Failure("bad_arguments", "the step needs a target.");
   const { remote, handle, point } = await locateAt(visit, at, need);
   const aim: Aiming["aim"] = async ({ describe }) => {

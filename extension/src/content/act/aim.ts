@@ -3,7 +3,7 @@
 import type { Point } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import type { Aim, FrameCalls, Handle, Intent } from "../../shared/frame-calls";
-import { ancestry, closest, elementAt, isEditable, isWithin } from "../dom";
+import { ancestry, closest, elementAt, isEditable, isFrame, isWithin } from "../dom";
 import { elementOf } from "../nodes";
 import { isDisabled } from "../read/control";
 import { nameOf } from "../read/name";
@@ -102,6 +102,11 @@ export function requireEnabled(element: Element): void {
 
 export function aim(handle: Handle, options: { enabled: boolean; describe: boolean }): Aim {
   const element = verified(new Sight(), handle);
+  if (isFrame(element))
+    throw new Failure(
+      "bad_arguments",
+      "that is a frame. Take a snapshot with it as the target, and use a ref from inside.",
+    );
   if (options.enabled) requireEnabled(element);
   finishTransitions();
   let { point, hit } = findPoint(element);
