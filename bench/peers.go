@@ -39,7 +39,6 @@ var peerRows = []row{
 	{work: workMemory, unit: rss, atMost: 45},
 	{work: workMemory, unit: pss, atMost: 45},
 	{work: workMemoryAfter, unit: rss},
-	{work: workMemoryAfter, unit: pss},
 	{work: workMemoryEach, unit: rss, atMost: 15},
 	{work: workMemoryEach, unit: pss, atMost: 15},
 	{work: workCrowd, unit: perSecond, lead: 2},
@@ -81,8 +80,16 @@ func (b *bench) measureBeside(t *testing.T, family string, peers ...contender) [
 	for _, c := range contenders {
 		all = append(all, newFigures(c.name))
 	}
-	t.Run("in turns", func(t *testing.T) { b.takeTurns(t, contenders, all) })
+	if !t.Run("in turns", func(t *testing.T) { b.takeTurns(t, contenders, all) }) {
+		t.FailNow()
+	}
+	// Alone, since contenders that run side by side share the pages of Node.
 	for i, c := range contenders {
+		c.with(t, func(t *testing.T, s server) {
+			d := b.newDesk(t, s, all[i])
+			err := d.try(func() { d.open(d.orders(crowdRows), everything) })
+			d.add(workMemory, memory(s.processes()), err)
+		})
 		c.with(t, func(t *testing.T, s server) { crowd(t, s, all[i]) })
 	}
 	plain.with(t, func(t *testing.T, s server) {
@@ -111,8 +118,7 @@ func (b *bench) takeTurns(t *testing.T, contenders []contender, all []*figures) 
 	var desks []desk
 	for i, s := range servers {
 		d := b.newDesk(t, s, all[i])
-		err := d.try(func() { d.open(d.orders(crowdRows), everything) })
-		d.add(workMemory, memory(s.processes()), err)
+		must(t, d.try(func() { d.open(d.orders(crowdRows), everything) }))
 		desks = append(desks, d)
 	}
 	for _, work := range works {
@@ -120,6 +126,8 @@ func (b *bench) takeTurns(t *testing.T, contenders []contender, all []*figures) 
 			must(t, running.Err())
 			work(d)
 		}
+		// None always goes first.
+		desks = append(desks[1:], desks[0])
 	}
 	for i, s := range servers {
 		all[i].add(workMemoryAfter, memory(s.processes()), nil)

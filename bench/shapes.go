@@ -42,18 +42,23 @@ func (b *bench) shapes(t *testing.T) {
 	var notes []string
 	for _, family := range harness.Families {
 		header = append(header, title(family)+": `navigate`, ms", "Worst growth")
-		t.Run(family, func(t *testing.T) {
-			for i, v := range surveyShapes(t, family) {
-				worst := v.byGap(v.growth)[0]
-				lines[i] = append(lines[i],
-					v.usual.cell("navigate", ms)+" to "+v.larger.cell("navigate", ms), fmt.Sprintf("`%s` %s", worst, times(v.growth(worst))))
-				notes = append(notes, remarks(v.usual, v.larger)...)
+		var surveys []*survey
+		if !t.Run(family, func(t *testing.T) { surveys = surveyShapes(t, family) }) {
+			t.FailNow()
+		}
+		for i, v := range surveys {
+			worst := "failed"
+			if tools := v.byGap(v.growth); len(tools) > 0 {
+				worst = fmt.Sprintf("`%s` %s", tools[0], times(v.growth(tools[0])))
 			}
-		})
+			lines[i] = append(lines[i], v.usual.cell("navigate", ms)+" to "+v.larger.cell("navigate", ms), worst)
+			notes = append(notes, remarks(v.usual, v.larger)...)
+		}
 	}
 	b.heading("Pages of other shapes")
 	b.table(header, lines)
-	b.paragraph("Each page tool but `pdf` and `emulate_media` is called once through MCP, on %d items and on %d.", shapeItems, shapeItems*growth)
+	b.paragraph("Each page tool but `pdf` and `emulate_media` is called once through MCP, on %d items and on %d. "+
+		"The worst of so many single calls leans high.", shapeItems, shapeItems*growth)
 	b.list(notes)
 }
 
