@@ -41,8 +41,8 @@ func New(backend Backend, grant tools.Grant, name string, schemaOf func(*tools.T
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			if call, isCall := request.(*mcp.CallToolRequest); isCall && call.Params != nil {
 				// Also one that is turned off: the daemon logs the refusal and says what would turn it on.
-				if tool, err := tools.Lookup(call.Params.Name); err == nil {
-					server.AddTool(&mcp.Tool{Name: tool.FullName(), InputSchema: &jsonschema.Schema{Type: "object"}}, h.call)
+				if _, err := tools.Lookup(call.Params.Name); err == nil {
+					server.AddTool(&mcp.Tool{Name: call.Params.Name, InputSchema: &jsonschema.Schema{Type: "object"}}, h.call)
 				}
 			}
 			result, err := next(ctx, method, request)

@@ -17,14 +17,14 @@ func Containing(phrase string) Matcher {
 }
 
 // Matching takes a regular expression, bare or as /pattern/flags.
-func Matching(pattern string) (Matcher, error) {
-	if literal := regexLiteral().FindStringSubmatch(pattern); literal != nil {
-		pattern = literal[1]
+func Matching(source string) (Matcher, error) {
+	if literal := regexLiteral().FindStringSubmatch(source); literal != nil {
+		source = literal[1]
 		if flags := strings.NewReplacer("g", "", "u", "").Replace(literal[2]); flags != "" {
-			pattern = "(?" + flags + ")" + pattern
+			source = "(?" + flags + ")" + source
 		}
 	}
-	expression, err := regexp.Compile(pattern)
+	expression, err := regexp.Compile(source)
 	if err != nil {
 		return nil, err
 	}
