@@ -6,6 +6,9 @@ import type { Chord } from "../../shared/keys";
 import type { SiteRule } from "../gate/sites";
 import type { OpenDialog } from "../tabs/held-tab";
 
+/** A click lets a page open a popup for five seconds. */
+export const POPUP_WINDOW_MS = 6000;
+
 export type Format = "png" | "jpeg" | "webp";
 
 export interface Size {

@@ -5,7 +5,7 @@ import { ignore } from "../../../shared/failure";
 import { withoutFramingBans } from "../../gate/framing";
 import { patternOf } from "../../gate/sites";
 import { Queue } from "../../signal";
-import type { Enforcement, Headers, PlatformHost } from "../types";
+import { type Enforcement, type Headers, type PlatformHost, POPUP_WINDOW_MS } from "../types";
 import {
   attach,
   detached,
@@ -30,8 +30,6 @@ interface Paused {
   responseHeaders?: Headers;
 }
 
-/** A click lets a page open a popup for five seconds. */
-const POPUP_WINDOW_MS = 6000;
 /** A new tab's first request comes within this time. */
 const FRESH_TAB_MS = 3000;
 const TOP_LEVEL = ["main_frame"] as chrome.declarativeNetRequest.ResourceType[];

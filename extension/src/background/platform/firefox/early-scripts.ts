@@ -6,7 +6,7 @@ import { firefox } from "./api";
 
 const REGISTERED_MS = 3000;
 // The content script too, because the page's first line may open a dialog, which the hooks pass on to it.
-// Firefox does not always keep to this order.
+// Firefox runs them in either order. The harder one stands here, so that it is the one that gets tested.
 const SCRIPTS = [{ js: [{ file: "content.js" }] }, { js: [{ file: "hooks.js" }], world: "MAIN" }];
 
 type Registration = Promise<Array<ContentScripts.RegisteredContentScript | undefined>>;

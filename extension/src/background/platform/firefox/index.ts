@@ -6,7 +6,7 @@ import { goByTabsApi } from "../tabs-api";
 import type { Platform, PlatformHost, Shot, Size } from "../types";
 import { firefox } from "./api";
 import { handDialogToUser, holdDialog } from "./dialogs";
-import { enforce, guardRequests } from "./requests";
+import { enforce, expectPopups, guardRequests } from "./requests";
 
 const RESIZE_ATTEMPTS = 25;
 const RESIZE_POLL_MS = 40;
@@ -61,7 +61,7 @@ export const platform: Platform = {
   wake() {},
   release: async (tabId) => handDialogToUser(tabId),
   enforce,
-  expectPopups: async () => {},
+  expectPopups,
   repeatsLoad: () => false,
   trustedInput: () => undefined,
   go: goByTabsApi,

@@ -5,7 +5,7 @@ import type { Tabs, WebRequest } from "webextension-polyfill";
 import { DIALOG_URL } from "../../../shared/frame-calls";
 import { withoutFramingBans } from "../../gate/framing";
 import { Signal } from "../../signal";
-import type { Enforcement, PlatformHost } from "../types";
+import { type Enforcement, type PlatformHost, POPUP_WINDOW_MS } from "../types";
 import { firefox } from "./api";
 import { awaitAnswer } from "./dialogs";
 import { injectEarly } from "./early-scripts";
@@ -16,14 +16,15 @@ type Request = WebRequest.OnBeforeRequestDetailsType;
 type Response = WebRequest.OnHeadersReceivedDetailsType;
 type Verdict = WebRequest.BlockingResponse;
 
-/** A popup's first request can come before the event that says whose popup it is, on a busy machine long before. */
+/** A popup's first request can come before the event that says whose popup it is. */
+const OPENER_MS = 250;
+/** On a busy machine it can come long before. */
 const FRESH_TAB_MS = 3000;
-/** For a request that names no origin, which the user has most likely typed. */
-const TYPED_MS = 250;
 
 let host: PlatformHost;
 let enforcement: Enforcement = { tabIds: [], heldHosts: [], blocked: [], framing: false };
-const adopted = new Signal();
+const ownerKnown = new Signal();
+let popupsUntil = 0;
 let settledTabs = new Set<number>();
 const tabListeners = new Map<number, () => void>();
 let stopShared: (() => void) | undefined;
@@ -32,13 +33,22 @@ function isFromHeldSite({ originUrl, documentUrl }: Request): boolean {
   return enforcement.heldHosts.includes(URL.parse(originUrl ?? documentUrl ?? "")?.hostname ?? "");
 }
 
+/** The long wait is kept for likely or forbidden popups, as a tab that the user restores never gets the event. */
+function patienceFor(request: Request): number {
+  const isBlocked = host.isBlocked(request.url);
+  if (isFromHeldSite(request)) return isBlocked || Date.now() < popupsUntil ? FRESH_TAB_MS : OPENER_MS;
+  return isBlocked && request.originUrl === undefined ? OPENER_MS : 0;
+}
+
 async function judgeTopLevel(request: Request): Promise<Verdict> {
   const { tabId, url, method } = request;
-  const isKnown = (): boolean => host.isHeld(tabId) || settledTabs.has(tabId);
-  if (isFromHeldSite(request)) await adopted.until(isKnown, FRESH_TAB_MS);
-  else if (request.originUrl === undefined && host.isBlocked(url)) await adopted.until(isKnown, TYPED_MS);
-  settledTabs.add(tabId);
+  const patience = patienceFor(request);
+  if (patience > 0) await ownerKnown.until(() => host.isHeld(tabId) || settledTabs.has(tabId), patience);
   return { cancel: !(await host.mayLoad(tabId, url, method)) };
+}
+
+export async function expectPopups(): Promise<void> {
+  popupsUntil = Date.now() + POPUP_WINDOW_MS;
 }
 
 async function onDocument({ url, type, tabId, statusCode, responseHeaders = [] }: Response): Promise<Verdict> {
@@ -67,7 +77,7 @@ function listenToAll(): () => void {
   // The listener that adopts an agent's popups is older, and so has run by then.
   const onOpened = ({ tabId }: { tabId: number }): void => {
     settledTabs.add(tabId);
-    adopted.fire();
+    ownerKnown.fire();
   };
   firefox.webNavigation.onCreatedNavigationTarget.addListener(onOpened);
   void firefox.tabs.query({}).then((tabs) => {
@@ -92,7 +102,7 @@ export function guardRequests(given: PlatformHost): void {
 
 export async function enforce(next: Enforcement): Promise<void> {
   enforcement = next;
-  adopted.fire();
+  ownerKnown.fire();
   for (const [tabId, stop] of tabListeners) {
     if (!next.tabIds.includes(tabId) && tabListeners.delete(tabId)) stop();
   }
