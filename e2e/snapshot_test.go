@@ -64,6 +64,23 @@ func TestShadowRootsAndNestedCrossOriginFrames(t *testing.T) {
 	})
 }
 
+func TestLabelsAndStylesAreReadAfreshAndThroughSlots(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		got := s.open(`<label for="a">First</label><input id="a"><input id="b"> <p id="note">Plain note</p>
+<div><template shadowrootmode="closed"><label for="a">Inner</label><input id="a"><div style="opacity:0"><slot></slot></div></template>
+<form id="veiled">Veiled words<input name="slot"></form></div><style></style>
+<button onclick="document.querySelector('label').htmlFor = 'b'; document.styleSheets[0].insertRule('#note { opacity: 0 }')">Change</button>`)
+		h.Contains(t, got, `textbox "First"`, `textbox "Inner"`, "Plain note")
+		h.Lacks(t, s.Must("snapshot", "target", "#veiled"), "Veiled words")
+		s.Click("Change")
+		got = s.Must("snapshot")
+		h.Lacks(t, got, "Plain note")
+		if !regexp.MustCompile(`textbox \[e\d+\] textbox "First"`).MatchString(got) {
+			t.Errorf("the label did not move to the second field:\n%s", got)
+		}
+	})
+}
+
 func TestWhateverAPersonCouldClickHasARef(t *testing.T) {
 	inBoth(t, func(t *testing.T, s scene) {
 		got := s.open(`<div id="app"><p>Plain</p><div style="cursor:pointer" class="x"><span>Pointer</span></div><div onclick="say(this)">Attribute</div>

@@ -25,7 +25,7 @@ export function parentOf(node: Node): Element | undefined {
 
 /** assignedSlot is null for a closed root. Names spare a search through all that a slot holds. */
 function slotOf(node: Node, root: ShadowRoot): HTMLSlotElement | undefined {
-  const name = node instanceof Element ? node.slot : "";
+  const name = (node instanceof Element && attributeOf(node, "slot")) || "";
   return [...root.querySelectorAll("slot")].find((slot) =>
     root.slotAssignment === "manual" ? slot.assignedNodes().includes(node) : slot.name === name,
   );

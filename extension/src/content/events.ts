@@ -53,7 +53,8 @@ export function listen(send: (event: FrameEvent) => void, signal: AbortSignal): 
       (event) => {
         const [target] = event.composedPath();
         const fields = target instanceof HTMLFormElement ? [...target.elements] : [target];
-        for (const field of fields.filter(isTextInput)) secretKindOfField(new Sight().of(field));
+        const sight = new Sight();
+        for (const field of fields.filter(isTextInput)) secretKindOfField(sight.of(field));
         const values = takeNewSecrets();
         if (values) send({ event: "secrets", values });
       },

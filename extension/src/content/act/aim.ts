@@ -63,16 +63,17 @@ function pointsOf(surface: Element): Point[] {
   });
 }
 
-function reaches(hit: Element | undefined, element: Element): boolean {
-  return surfacesOf(element).some((surface) => isWithin(hit, surface));
+function reaches(hit: Element | undefined, surfaces: Element[]): boolean {
+  return surfaces.some((surface) => isWithin(hit, surface));
 }
 
 function findPoint(element: Element): { point?: Point; hit?: Element } {
   const own = controlAround(element);
   let fallback: { point?: Point; hit?: Element } = {};
-  for (const point of surfacesOf(element).flatMap(pointsOf)) {
+  const surfaces = surfacesOf(element);
+  for (const point of surfaces.flatMap(pointsOf)) {
     const hit = elementAt(point);
-    if (!reaches(hit, element)) fallback.hit ??= hit;
+    if (!reaches(hit, surfaces)) fallback.hit ??= hit;
     else if (controlAround(hit) === own) return { point, hit };
     else if (!fallback.point) fallback = { point, hit };
   }
@@ -167,7 +168,7 @@ function checkPointer(event: Event): void {
     if (event.type === "pointerdown" && ![guard.label, ""].includes(labelAt({ x, y }))) guard.state = "halved";
   } else if (/^(?:waiting|over)$/.test(guard.state) && (event.type === "pointermove" || event.type === "pointerdown")) {
     const hit = elementAt({ x, y });
-    const isOnTarget = reaches(hit, guard.element) && controlAround(hit) === guard.control;
+    const isOnTarget = reaches(hit, surfacesOf(guard.element)) && controlAround(hit) === guard.control;
     if (event.type === "pointermove") guard.state = isOnTarget ? "over" : "waiting";
     else guard.state = isOnTarget && stillMeansTheSame(guard.node) ? "landed" : "missed";
   }

@@ -22,7 +22,6 @@ const CAPTION_TAGS: Record<string, string> = {
   svg: "title",
 };
 const DEFAULT_BUTTON_LABELS: Record<string, string> = { submit: "Submit", reset: "Reset", image: "Submit" };
-const LABELABLE = /^(?:input|select|textarea|button|meter|output|progress)$|-/;
 const SIGN = /^(?:[+-]|\d{1,5})$/;
 const ICON_GLYPHS = /[\ue000-\uf8ff]/g;
 
@@ -117,9 +116,7 @@ class Naming {
 
   private nativeLabel(seen: Seen, traversal: Traversal): string {
     const { element, tag } = seen;
-    const labels = (LABELABLE.test(tag) ? labelsOf(this.sight, element) : []).filter(
-      (label) => !this.visited.has(label),
-    );
+    const labels = labelsOf(this.sight, element).filter((label) => !this.visited.has(label));
     const labelled = labels.map((label) => this.ofReference(label, traversal, false)).join(" ");
     if (/\S/.test(labelled)) return labelled;
     if (

@@ -164,7 +164,7 @@ export class Sight {
       else if (type === ELEMENT_NODE)
         children.push(this.elements.get(node as Element) ?? this.add(node as Element, seen));
     }
-    // A copy has no room to grow, which would be most of what a sight keeps.
+    // A pushed array has spare room and its copy has none, which leaves less for the collector to move.
     seen.children = children.slice();
     return seen.children;
   }
