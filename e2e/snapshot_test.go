@@ -81,6 +81,21 @@ func TestLabelsAndStylesAreReadAfreshAndThroughSlots(t *testing.T) {
 	})
 }
 
+func TestAFormsFieldsMayHaveTheNamesOfItsMembers(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		s.Agent = s.World.Agent(t, "--caps", "read")
+		page := `<form id="booking" method="post" action="/hit/booked" style="cursor:pointer">AB-123456 <label>Town <input name="town"></label>`
+		for name := range strings.FieldsSeq("id action children elements matches closest parentNode") {
+			page += `<input type="hidden" name="` + name + `">`
+		}
+		h.Contains(t, s.open(page+`<button>Go on</button></form>`), "AB-123456", `textbox "Town"`)
+		h.Contains(t, s.Must("inspect", "target", "button"), "form#booking > button")
+		s.Must("hover", "target", "form")
+		h.Contains(t, s.Must("type", "target", `textbox "Town"`, "text", "Rye", "submit", true), "Arrived")
+		h.Contains(t, s.site.Log(), "town=Rye")
+	})
+}
+
 func TestWhateverAPersonCouldClickHasARef(t *testing.T) {
 	inBoth(t, func(t *testing.T, s scene) {
 		got := s.open(`<div id="app"><p>Plain</p><div style="cursor:pointer" class="x"><span>Pointer</span></div><div onclick="say(this)">Attribute</div>

@@ -30,6 +30,7 @@ import { click, movePointer } from "./emulate/pointer";
 import { awaitChild, childFrameId, frameElementOf, introduce, placeOf, revealInChild } from "./frames";
 import { ask, askFor } from "./hooks";
 import { knownSecrets } from "./identity";
+import { matches } from "./native";
 import { elementOf, registerPlain } from "./nodes";
 import { markup } from "./read/markup";
 import { masks } from "./read/masks";
@@ -134,7 +135,7 @@ export const calls: Implementation = {
   field,
   focusField,
   isChecked: (node) => isChecked(elementOf(node)),
-  isOpen: (node) => elementOf(node).matches("[aria-expanded=true], [role=listbox]"),
+  isOpen: (node) => matches(elementOf(node), "[aria-expanded=true], [role=listbox]"),
   staysOpen,
   paste,
   drawnLines,

@@ -1,7 +1,7 @@
 // The flat tree: the DOM as it is rendered, through open and closed shadow roots and slots.
 
 import type { Box, Point } from "../protocol.gen";
-import { attributeOf, firstChildOf, nextSiblingOf, type Rect } from "./native";
+import { attributeOf, firstChildOf, matches, nextSiblingOf, parentNodeOf, type Rect } from "./native";
 import { shadowRootOf } from "./platform";
 
 export function childNodesOf(element: Element, tag: string): Node[] {
@@ -16,7 +16,7 @@ export function childNodesOf(element: Element, tag: string): Node[] {
 }
 
 export function parentOf(node: Node): Element | undefined {
-  const parent = node.parentNode;
+  const parent = parentNodeOf(node);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return undefined;
   const root = shadowRootOf(parent);
@@ -36,7 +36,7 @@ export function* ancestry(element: Element | undefined | null): Generator<Elemen
 }
 
 export function closest(element: Element | undefined | null, selector: string): Element | undefined {
-  return ancestry(element).find((at) => at.matches(selector));
+  return ancestry(element).find((at) => matches(at, selector));
 }
 
 export function isWithin(element: Element | undefined, ancestor: Element): boolean {

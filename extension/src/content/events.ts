@@ -9,6 +9,7 @@ import { blockingPage, isDriving } from "./act/settle";
 import { isTextInput } from "./dom";
 import { ask, onTell } from "./hooks";
 import { takeNewSecrets } from "./identity";
+import { controlsOf } from "./native";
 import { traits } from "./platform";
 import { noteListeners } from "./read/role";
 import { revealWatcher, secretKindOfField } from "./sight/secret-fields";
@@ -52,7 +53,7 @@ export function listen(send: (event: FrameEvent) => void, signal: AbortSignal): 
       type,
       (event) => {
         const [target] = event.composedPath();
-        const fields = target instanceof HTMLFormElement ? [...target.elements] : [target];
+        const fields = target instanceof HTMLFormElement ? [...controlsOf(target)] : [target];
         const sight = new Sight();
         for (const field of fields.filter(isTextInput)) secretKindOfField(sight.of(field));
         const values = takeNewSecrets();

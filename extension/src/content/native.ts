@@ -1,6 +1,6 @@
 // The DOM members that a reading uses for every node, each taken from its prototype once. Firefox shows a content
 // script each object through a wrapper that looks a member up anew for every object, which doubles a reading's time.
-// A form's fields cannot shadow these either.
+// In Chromium a form's fields also hide its members of the same name, such as "id" or "children". Not these.
 
 export function getter<Owner extends object, Name extends keyof Owner>(
   prototype: Owner,
@@ -18,12 +18,16 @@ function unbound<Args extends unknown[], Result>(
 export const firstChildOf = getter(Node.prototype, "firstChild");
 export const nextSiblingOf = getter(Node.prototype, "nextSibling");
 export const nodeTypeOf = getter(Node.prototype, "nodeType");
+export const parentNodeOf = getter(Node.prototype, "parentNode");
+export const childElementsOf = getter(Element.prototype, "children");
+export const controlsOf = getter(HTMLFormElement.prototype, "elements");
 export const dataOf = getter(CharacterData.prototype, "data");
 export const tagOf = getter(Element.prototype, "localName");
 export const hasAttributes = unbound(Element.prototype.hasAttributes);
 export const attributeOf = unbound(Element.prototype.getAttribute);
 export const attributeNamesOf = unbound(Element.prototype.getAttributeNames);
 export const matches = unbound(Element.prototype.matches as (selector: string) => boolean);
+export const closestInScope = unbound(Element.prototype.closest as (selector: string) => Element | null);
 const computeStyle = window.getComputedStyle.bind(window);
 
 /** A computed style is a live view, which cannot go stale. Making and collecting them is a sixth of a reading. */

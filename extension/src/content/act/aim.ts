@@ -4,6 +4,7 @@ import type { Point } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import type { Aim, FrameCalls, Handle, Intent } from "../../shared/frame-calls";
 import { ancestry, closest, elementAt, isEditable, isFrame, isWithin } from "../dom";
+import { childElementsOf, matches } from "../native";
 import { elementOf } from "../nodes";
 import { isDisabled } from "../read/control";
 import { nameOf } from "../read/name";
@@ -46,7 +47,7 @@ export function intentAt(hit: Element, aimedAt: Element): Intent {
 
 /** Where a click counts as one on the element. A hidden checkbox is clicked by what is drawn in its place. */
 function surfacesOf(element: Element): Element[] {
-  const isStyledAway = element.matches("[type=checkbox], [type=radio]") && getComputedStyle(element).opacity === "0";
+  const isStyledAway = matches(element, "[type=checkbox], [type=radio]") && getComputedStyle(element).opacity === "0";
   const labels = labelsOf(new Sight(), element);
   return [element, ...labels, ...(isStyledAway && element.parentElement ? [element.parentElement] : [])];
 }
@@ -54,7 +55,7 @@ function surfacesOf(element: Element): Element[] {
 function pointsOf(surface: Element): Point[] {
   const rects = [
     ...surface.getClientRects(),
-    ...[...surface.children].slice(0, 3).map((child) => child.getBoundingClientRect()),
+    ...[...childElementsOf(surface)].slice(0, 3).map((child) => child.getBoundingClientRect()),
   ];
   return rects.slice(0, 6).flatMap((rect) => {
     const [left, top] = [Math.max(rect.left, 0), Math.max(rect.top, 0)];

@@ -6,6 +6,7 @@ import type { Field, Handle } from "../../shared/frame-calls";
 import { ancestry, focusedElement, isEditable, isTextInput, isWithin, queryAll } from "../dom";
 import { fire, moveFocus } from "../emulate/focus";
 import { noteSecret } from "../identity";
+import { matches } from "../native";
 import { elementOf, entryOf, registerPlain } from "../nodes";
 import { pasteEvent } from "../platform";
 import { editorLines, Outliner, partOf } from "../read/outline";
@@ -32,7 +33,7 @@ function kindOf(element: Element): Field["kind"] {
   if (element instanceof HTMLSelectElement) return "select";
   if (isEditorRoot(element)) return "editor";
   if (element instanceof HTMLInputElement && element.type in VALUE_FORMATS) return "value";
-  if (element.matches("input[type=file]")) return "file";
+  if (matches(element, "input[type=file]")) return "file";
   const role = roleOf(element);
   if (/checkbox$|radio$|^switch$/.test(role)) return "toggle";
   if (role === "slider") return "slider";
@@ -51,7 +52,7 @@ function fieldMeant(element: Element): Element {
 }
 
 export function isChecked(element: Element): boolean {
-  return element.matches(":checked, [aria-checked=true]");
+  return matches(element, ":checked, [aria-checked=true]");
 }
 
 export function field(handle: Handle): Field {
@@ -70,7 +71,7 @@ export function field(handle: Handle): Field {
 
 function requireUsable(element: Element): void {
   requireEnabled(element);
-  if (element.matches("input[readonly], textarea[readonly], [aria-readonly=true]")) {
+  if (matches(element, "input[readonly], textarea[readonly], [aria-readonly=true]")) {
     throw new Failure("disabled", "that field is read-only, so nothing was done.");
   }
   if (!element.checkVisibility({ visibilityProperty: true })) {

@@ -6,6 +6,7 @@ import type { Handle } from "../../shared/frame-calls";
 import { transferOf } from "../../shared/hook-messages";
 import { elementAt, queryAll } from "../dom";
 import { dropOn } from "../emulate/drag";
+import { matches } from "../native";
 import { elementOf, registerPlain } from "../nodes";
 import { transferForPage } from "../platform";
 import { showInContext, verified } from "../read/target";
@@ -41,7 +42,7 @@ export function fileInput(handle: Handle | undefined): number | undefined {
   const target = handle && verified(new Sight(), handle);
   if (!target && chooser) return registerPlain(chooser, true);
   const own = target instanceof HTMLLabelElement ? target.control : target;
-  const inputs = own?.matches(FILE_INPUT) ? [own] : queryAll(FILE_INPUT, target);
+  const inputs = own && matches(own, FILE_INPUT) ? [own] : queryAll(FILE_INPUT, target);
   if (inputs.length > 1) {
     const blocks = inputs.slice(0, 8).flatMap((input) => showInContext(new Sight(), input));
     throw new Failure("ambiguous", "there are several file inputs. Pass one as the target:", blocks);

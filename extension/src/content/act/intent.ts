@@ -5,6 +5,7 @@ import type { Intent } from "../../shared/frame-calls";
 import { collapse, shorten, withoutMarks } from "../../shared/text";
 import { isDismissal, isSearch } from "../../words/risky";
 import { closest, isEditable, isTextInput, queryAll, referenced, toBox } from "../dom";
+import { controlsOf, matches } from "../native";
 import { nameOf } from "../read/name";
 import { Outliner, partOf } from "../read/outline";
 import { rowOf } from "../read/row";
@@ -26,7 +27,7 @@ function isSubmitter(element: Element): element is HTMLButtonElement | HTMLInput
 }
 
 function isSearchField(sight: Sight, field: Element): boolean {
-  if (field.matches("[type=search], [role=searchbox]") || closest(field, "search, [role=search]")) return true;
+  if (matches(field, "[type=search], [role=searchbox]") || closest(field, "search, [role=search]")) return true;
   return [field.getAttribute("name"), field.getAttribute("placeholder"), nameOf(sight, sight.of(field))].some(
     (words) => words && isSearch(words),
   );
@@ -37,7 +38,7 @@ function valuesIn(sight: Sight, fields: Element[]): Array<{ label: string; value
   return fields
     .filter(
       (field) =>
-        sight.of(field).rendered && !field.matches("[type=checkbox]:not(:checked), [type=radio]:not(:checked)"),
+        sight.of(field).rendered && !matches(field, "[type=checkbox]:not(:checked), [type=radio]:not(:checked)"),
     )
     .map((field) => {
       const { text, value, states = [] } = partOf(sight, field);
@@ -111,13 +112,13 @@ export function intentOf(sight: Sight, control: Element, aimedAt = control): Int
   const href = role === "link" ? control.getAttribute("href") : null;
   const isField = control instanceof HTMLInputElement || control instanceof HTMLSelectElement;
   const submits = Boolean(form?.address) && (isSubmitter(control) || isField);
-  const defaultButton = isLine && [...(control.form?.elements ?? [])].find(isSubmitter);
+  const defaultButton = isLine && [...(control.form ? controlsOf(control.form) : [])].find(isSubmitter);
   const stands = [aimedAt, defaultButton, ...referenced(control, "aria-activedescendant")].filter(
     (other) => other instanceof Element && other !== control,
   );
   const isButton =
     role === "button" || role === "clickable" || (role === "link" && /^(?:#?$|javascript:)/i.test(href ?? ""));
-  const opensSomething = control.matches("summary, [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]");
+  const opensSomething = matches(control, "summary, [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]");
   return {
     node,
     role,

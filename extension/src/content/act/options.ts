@@ -5,6 +5,7 @@ import type { FrameCalls } from "../../shared/frame-calls";
 import { collapse, quote } from "../../shared/text";
 import { isWithin, queryAll, referenced } from "../dom";
 import { moveFocus } from "../emulate/focus";
+import { matches } from "../native";
 import { elementOf } from "../nodes";
 import { optionLabel } from "../read/control";
 import { nameOf } from "../read/name";
@@ -111,8 +112,8 @@ export function findOption(opener: number, value: string, whole: boolean): Retur
     const chosen = choose(options, value, whole);
     return {
       node: partOf(sight, chosen).node ?? 0,
-      selected: chosen.matches("[aria-selected=true], [aria-checked=true], .checked"),
-      toggles: chosen.matches("[aria-multiselectable=true] *, [role=menuitemcheckbox], .checked"),
+      selected: matches(chosen, "[aria-selected=true], [aria-checked=true], .checked"),
+      toggles: matches(chosen, "[aria-multiselectable=true] *, [role=menuitemcheckbox], .checked"),
     };
   } catch (failure) {
     const scroller = options[0] && scrollerOf(options[0].element, false);

@@ -9,6 +9,7 @@ import type { Handle } from "../../shared/frame-calls";
 import { randomId } from "../../shared/text";
 import { ancestry, queryAll, scopeOf } from "../dom";
 import { noteSecret } from "../identity";
+import { matches } from "../native";
 import { attributesOf } from "../read/attributes";
 import { findAllSecrets } from "../read/masks";
 import { verified } from "../read/target";
@@ -49,7 +50,10 @@ function surveyValues(): void {
   for (const element of queryAll("input, textarea, meta")) {
     attributesOf(sight, element);
     if (
-      element.matches("textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button])")
+      matches(
+        element,
+        "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button])",
+      )
     )
       secretKindOfField(sight.of(element));
   }

@@ -4,6 +4,7 @@ import { type Chord, editCommandOf } from "../../shared/keys";
 import { announceValue } from "../act/fields";
 import { scrollerOf, scrollWithin } from "../act/scroll";
 import { focusedElement, isEditable, isTextInput, queryAll } from "../dom";
+import { controlsOf, matches } from "../native";
 import { traits } from "../platform";
 import { commitValue, moveFocus } from "./focus";
 import { FOCUSABLE } from "./pointer";
@@ -39,7 +40,7 @@ function tab(from: Element, backwards: boolean): void {
       (at) =>
         at === from ||
         ((at.tabIndex >= 0 || (at.isContentEditable && !at.hasAttribute("tabindex"))) &&
-          !at.matches(":disabled, [inert] *") &&
+          !matches(at, ":disabled, [inert] *") &&
           at.checkVisibility({ visibilityProperty: true })),
     )
     .sort((a, b) => (a.tabIndex > 0 ? a.tabIndex : 1e6) - (b.tabIndex > 0 ? b.tabIndex : 1e6));
@@ -50,11 +51,11 @@ function tab(from: Element, backwards: boolean): void {
 }
 
 function enter(target: Element, { shiftKey, ctrlKey, metaKey }: Chord): void {
-  if (target.matches("a[href], button, summary, [type=submit], [type=button], [type=reset], [type=image]"))
+  if (matches(target, "a[href], button, summary, [type=submit], [type=button], [type=reset], [type=image]"))
     (target as HTMLElement).click();
   else if (target instanceof HTMLInputElement) {
     commitValue(target);
-    const fields = [...(target.form?.elements ?? [])];
+    const fields = [...(target.form ? controlsOf(target.form) : [])];
     const submitter = fields.find((field) => /^(?:submit|image)$/.test((field as HTMLInputElement).type));
     if (submitter) (submitter as HTMLElement).click();
     else if (fields.filter((field) => field instanceof HTMLInputElement && isTextInput(field)).length === 1)
@@ -153,7 +154,7 @@ export function pressKey(chord: Chord): void {
   const pressed = target();
   const isActivation =
     chord.key === " " &&
-    pressed.matches("button, summary, [type=checkbox], [type=radio], [type=submit], [type=button]");
+    matches(pressed, "button, summary, [type=checkbox], [type=radio], [type=submit], [type=button]");
   if (allowed && !isActivation) doDefault(pressed, chord);
   if (send("keyup") && allowed && isActivation) (pressed as HTMLElement).click();
 }

@@ -26,7 +26,7 @@ const ARIA_STATES: Array<[attribute: string, states: Record<string, string>]> = 
 ];
 
 export function isDisabled(element: Element): boolean {
-  return element.matches(":disabled") || closest(element, "[aria-disabled=true]") !== undefined;
+  return matches(element, ":disabled") || closest(element, "[aria-disabled=true]") !== undefined;
 }
 
 export function statesOf({ element, tag, attributes }: Seen): string[] {
@@ -42,7 +42,7 @@ export function statesOf({ element, tag, attributes }: Seen): string[] {
   if (tag === "input" || tag === "textarea" || tag === "select") {
     if (element.hasAttribute("required")) states.push("required");
     if (element.hasAttribute("readonly")) states.push("readonly");
-    if (element.matches(":user-invalid")) states.push("invalid");
+    if (matches(element, ":user-invalid")) states.push("invalid");
   }
   if (tag === "summary") states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
   if (attributes.some((name) => name.startsWith("aria-"))) {
@@ -86,7 +86,7 @@ export function detailsOf(
     if (element.type === "file") return { value: [...(element.files ?? [])].map((file) => file.name).join(", ") };
     const holdsValue = element.type === "range" || SPECIAL_INPUTS.has(element.type);
     if (!holdsValue) return {};
-    return element.matches(":autofill") ? { states: ["redacted"] } : { value: element.value };
+    return matches(element, ":autofill") ? { states: ["redacted"] } : { value: element.value };
   }
   if (!isTextInput(element) && !editorText) {
     const value = element.ariaValueText ?? element.ariaValueNow ?? (element as HTMLProgressElement).value;

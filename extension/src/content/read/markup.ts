@@ -4,6 +4,7 @@ import type { FrameMarkup, Handle } from "../../shared/frame-calls";
 import { collapse } from "../../shared/text";
 import { isFrame, isTextInput } from "../dom";
 import { childFrameId } from "../frames";
+import { matches } from "../native";
 import { shownText } from "../sight/secret-text";
 import { Seen, Sight } from "../sight/sight";
 import { concealmentOf, isBoxVisible, LEAST_OPACITY, stateOf } from "../sight/visibility";
@@ -40,7 +41,7 @@ export function shownAttributes(sight: Sight, seen: Seen): Array<[string, string
     return STRUCTURAL_ATTRIBUTES.test(name) || value === "[redacted]" || tag === "meta" || tag === "link";
   });
   if (isShown && isTextInput(element) && tag === "input") attributes.push(["value", fieldText(sight, seen)]);
-  if (element.matches("input:checked")) attributes.push(["checked", ""]);
+  if (matches(element, "input:checked")) attributes.push(["checked", ""]);
   return attributes;
 }
 
@@ -104,7 +105,7 @@ export function markup(handle: Handle | undefined): FrameMarkup {
       return false;
     }
     for (const child of sight.childrenOf(seen)) {
-      if (child instanceof Seen && child.element.matches("input[type=hidden]")) html += openTag(sight, child);
+      if (child instanceof Seen && matches(child.element, "input[type=hidden]")) html += openTag(sight, child);
     }
     depth++;
     return () => {

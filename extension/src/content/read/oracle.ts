@@ -2,6 +2,7 @@
 
 import { Failure } from "../../shared/failure";
 import { queryAll } from "../dom";
+import { matches } from "../native";
 import { Sight } from "../sight/sight";
 import { ADDRESS_ATTRIBUTES, redactedAttribute } from "./attributes";
 
@@ -45,7 +46,7 @@ export function refuseOracle(selector: string): void {
           const shown = redactedAttribute(sight, element, attribute, value);
           return shown === undefined || (shown !== value && shown.includes("[redacted"));
         };
-        if (isSecret(name) && parsed.every((other) => isSecret(other.name) || element.matches(other.test)))
+        if (isSecret(name) && parsed.every((other) => isSecret(other.name) || matches(element, other.test)))
           throw refusal();
       }
     }

@@ -5,6 +5,7 @@ import { scrubUrl } from "../../secrets/url";
 import type { OutlineOptions } from "../../shared/frame-calls";
 import { collapse, hasLooseSpace, shorten } from "../../shared/text";
 import { toBox } from "../dom";
+import { childElementsOf, matches } from "../native";
 import { register } from "../nodes";
 import { css } from "../platform";
 import { labelsOf } from "../sight/lookups";
@@ -189,7 +190,7 @@ export class Outliner {
   private isFieldShown(seen: Seen): boolean {
     if (!seen.rendered) return false;
     if (isBoxVisible(seen)) return true;
-    if (!seen.element.matches("select, [type=checkbox], [type=radio], [type=file], [type=range]")) return false;
+    if (!matches(seen.element, "select, [type=checkbox], [type=radio], [type=file], [type=range]")) return false;
     if (seen.element.ariaHidden === "true" || seen.style.visibility !== "visible") return false;
     const stands = [...labelsOf(this.sight, seen.element).map((label) => this.sight.of(label)), seen.parent];
     return stands.some((other) => other && isBoxVisible(other));
@@ -305,7 +306,7 @@ export class Outliner {
 
   private hasVisibleBox(seen: Seen): boolean {
     // An inline link around a floated or positioned image has no box of its own.
-    return isBoxVisible(seen) || [...seen.element.children].some((child) => isBoxVisible(this.sight.of(child)));
+    return isBoxVisible(seen) || [...childElementsOf(seen.element)].some((child) => isBoxVisible(this.sight.of(child)));
   }
 
   private emit(seen: Seen, role: string, name: string, details: Partial<Part>, inView?: boolean): Block {

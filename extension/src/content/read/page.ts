@@ -5,6 +5,7 @@ import { collapse, shorten } from "../../shared/text";
 import { saysChallenge, saysSignIn } from "../../words/pages";
 import { childFrameId } from "../frames";
 import { ask } from "../hooks";
+import { matches } from "../native";
 import { forgetDetached } from "../nodes";
 import { secretKindOfField } from "../sight/secret-fields";
 import { redactString } from "../sight/secret-text";
@@ -29,12 +30,12 @@ function handoffOf(outliner: Outliner, blocks: Page["blocks"]): Page["handoff"] 
   const fields = outliner.fields.map(({ element }) => element);
   if (fields.some((field) => /captcha/i.test(`${field.getAttribute("name")} ${field.id}`))) return "CAPTCHA";
   const textual = outliner.fields.filter(({ element }) =>
-    element.matches("input:not([type=checkbox], [type=radio], [type=submit])"),
+    matches(element, "input:not([type=checkbox], [type=radio], [type=submit])"),
   );
   const kinds = textual.map(secretKindOfField);
   if (kinds.includes("code") && !kinds.includes("card")) return "second factor";
   const asksForAccount =
-    kinds.includes("password") || fields.some((field) => field.matches("[autocomplete~=username]"));
+    kinds.includes("password") || fields.some((field) => matches(field, "[autocomplete~=username]"));
   if (!asksForAccount && blocks.length > LONGEST_CHALLENGE) return undefined;
   const prominent = blocks.flatMap((block) =>
     block.parts.filter((part) => block.kind === "heading" || part.role === "button" || part.role === "checkbox"),

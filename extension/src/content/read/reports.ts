@@ -6,6 +6,7 @@ import { Failure } from "../../shared/failure";
 import type { Handle } from "../../shared/frame-calls";
 import { collapse, shorten, withoutUnseen } from "../../shared/text";
 import { ancestry, elementAt, isWithin, queryAll, scopeOf, toBox } from "../dom";
+import { attributeOf, matches } from "../native";
 import { elementOf } from "../nodes";
 import { Sight } from "../sight/sight";
 import { isBoxVisible } from "../sight/visibility";
@@ -119,7 +120,7 @@ function* styleRules(rules: CSSRuleList): Generator<CSSStyleRule> {
 function matchingRules(element: Element): Block[] {
   const rules = [...scopeOf(element).styleSheets].flatMap((sheet) => {
     try {
-      return [...styleRules(sheet.cssRules)].filter((rule) => element.matches(rule.selectorText));
+      return [...styleRules(sheet.cssRules)].filter((rule) => matches(element, rule.selectorText));
     } catch {
       // A sheet from another origin cannot be read.
       return [];
@@ -146,10 +147,15 @@ function whySelector(element: Element, selector: string): Block[] {
   const tests = simple.flatMap((piece, index) => {
     if (/^[\s>+~,]/.test(piece)) return [];
     refuseOracle(piece);
-    if (index > lastGap) return `${piece}: ${element.matches(piece) ? "holds" : "does not hold"} for the element`;
-    return `${piece}: ${ancestry(element.parentElement).some((at) => at.matches(piece)) ? "holds for an" : "holds for no"} ancestor`;
+    if (index > lastGap) return `${piece}: ${matches(element, piece) ? "holds" : "does not hold"} for the element`;
+    return `${piece}: ${ancestry(element.parentElement).some((at) => matches(at, piece)) ? "holds for an" : "holds for no"} ancestor`;
   });
-  return [heading(`The selector ${element.matches(selector) ? "matches" : "does not match"}`), ...tests.map(line)];
+  return [heading(`The selector ${matches(element, selector) ? "matches" : "does not match"}`), ...tests.map(line)];
+}
+
+function stepTo(sight: Sight, element: Element): string {
+  const id = attributeOf(element, "id");
+  return element.localName + (id ? `#${attributeFor(sight, element, "id", id)}` : "");
 }
 
 function inspect(sight: Sight, element: Element, { selector, properties }: Omit<ReportArgs, "target">): Block[] {
@@ -163,7 +169,7 @@ function inspect(sight: Sight, element: Element, { selector, properties }: Omit<
     line(
       `box: x ${Math.round(x)}, y ${Math.round(y)}, ${Math.round(width)} by ${Math.round(height)}; ${isBoxVisible(seen) ? "visible" : "not visible"}`,
     ),
-    line(`path: ${path.map((at) => at.localName + (at.id && `#${attributeFor(sight, at, "id", at.id)}`)).join(" > ")}`),
+    line(`path: ${path.map((at) => stepTo(sight, at)).join(" > ")}`),
     ...(hit && !isWithin(hit, element) && !isWithin(element, hit)
       ? [{ parts: [{ text: "covered by:" }, partOf(sight, hit)] }]
       : []),

@@ -1,7 +1,16 @@
 // The row that a control stands in, which tells one "Delete" from the next. Its text never leaves this script.
 
 import { collapse, withoutClocks } from "../../shared/text";
-import { dataOf, firstChildOf, hasAttributes, matches, nextSiblingOf, nodeTypeOf, tagOf } from "../native";
+import {
+  childElementsOf,
+  dataOf,
+  firstChildOf,
+  hasAttributes,
+  matches,
+  nextSiblingOf,
+  nodeTypeOf,
+  tagOf,
+} from "../native";
 import { oncePerSight } from "../sight/lookups";
 import type { Seen } from "../sight/sight";
 
@@ -78,7 +87,8 @@ export function isSameRow(before: Row, now: Row): boolean {
   if (come.length > 0 && !gone.every((segment) => come.includes(withoutDigits(segment)))) return false;
   const kept = before.segments.filter((segment) => !gone.includes(segment));
   if (kept[0] !== before.segments[0]) return false;
-  const others = [...(now.element.parentElement?.children ?? [])].filter((other) => other !== now.element);
+  const parent = now.element.parentElement;
+  const others = [...(parent ? childElementsOf(parent) : [])].filter((other) => other !== now.element);
   return !others.slice(0, MOST_SIBLINGS).some((other) => {
     const theirs = segmentsOf(other);
     return kept.every((segment) => theirs.includes(segment));

@@ -6,6 +6,7 @@ import type { Handle } from "../../shared/frame-calls";
 import { collapse, shorten, withoutClocks, withoutMarks } from "../../shared/text";
 import { ancestry, isWithin, queryAll } from "../dom";
 import { ask } from "../hooks";
+import { matches } from "../native";
 import { elementOf, entryOf } from "../nodes";
 import { shownText } from "../sight/secret-text";
 import { Sight } from "../sight/sight";
@@ -115,7 +116,7 @@ function byText(sight: Sight, wanted: string): Element[] {
 
 export function bySelector(selector: string): Element[] {
   try {
-    document.documentElement.matches(selector);
+    matches(document.documentElement, selector);
   } catch {
     throw new Failure(
       "bad_arguments",

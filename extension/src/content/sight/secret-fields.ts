@@ -3,6 +3,7 @@
 import { secretKindOfName } from "../../secrets/names";
 import { isTextInput, referenced, scopeOf } from "../dom";
 import { noteSecret } from "../identity";
+import { matches } from "../native";
 import { labelsOf, oncePerSight } from "./lookups";
 import { isMasked } from "./secret-text";
 import type { Seen, Sight } from "./sight";
@@ -83,7 +84,7 @@ function looseLabel(element: Element): string | null {
     for (let before = at.previousSibling; before; before = before.previousSibling) {
       if (
         before instanceof Element &&
-        (before.matches("input, select, textarea") || before.querySelector("input, select, textarea"))
+        (matches(before, "input, select, textarea") || before.querySelector("input, select, textarea"))
       )
         return null;
       const text = before instanceof Comment ? "" : before.textContent?.trim();
@@ -102,7 +103,7 @@ function classify({ sight, element, style }: Seen): string | undefined {
   if (kind) return kind;
   if (isMasked(style)) return "password";
   if (wasEditedAroundSecret(element)) return "key";
-  if (element.matches(":autofill")) return "autofill";
+  if (matches(element, ":autofill")) return "autofill";
   if (codeAround(sight, element) !== undefined) return "code";
   const scope = scopeOf(element);
   // A component with several fields, such as a whole sign-in form, says nothing about each.

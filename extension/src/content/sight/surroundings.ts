@@ -2,7 +2,7 @@
 
 import { collapse } from "../../shared/text";
 import { closest, parentOf, referenced } from "../dom";
-import { attributeOf } from "../native";
+import { attributeOf, closestInScope } from "../native";
 import { oncePerSight } from "./lookups";
 import type { Sight } from "./sight";
 
@@ -36,7 +36,7 @@ function columnHeader(sight: Sight, element: Element): string {
 }
 
 function ownLabels(element: Element): string[] {
-  const isCommit = /\/(?:commits?|tree|blob|compare)\//.test(element.closest("a")?.getAttribute("href") ?? "");
+  const isCommit = /\/(?:commits?|tree|blob|compare)\//.test(closestInScope(element, "a")?.getAttribute("href") ?? "");
   return [
     isCommit && "commit",
     attributeOf(element, "aria-label"),

@@ -1,6 +1,6 @@
 // Whether a person could see something, after scrolling to it.
 
-import { type Rect, rectOfText } from "../native";
+import { matches, type Rect, rectOfText } from "../native";
 import { css } from "../platform";
 import { backdropOf, parseColor, standsOut } from "./color";
 import type { Concealment, Seen, SeenText, Sight } from "./sight";
@@ -78,7 +78,7 @@ function escapes(inner: Seen, clipper: Seen): boolean {
   const contains = clipper.style.transform !== "none";
   let escaping = "";
   for (let at: Seen | undefined = inner; at && at !== clipper; at = at.parent) {
-    if (at.element.matches(":modal, :popover-open")) return true;
+    if (matches(at.element, ":modal, :popover-open")) return true;
     if (isOutOfFlow(at.style)) escaping = escaping === "fixed" ? escaping : at.style.position;
     else if (escaping === "absolute" && at.style.position !== "static") escaping = "";
   }
@@ -139,7 +139,7 @@ function hasOtherBackdrop(sight: Sight, seen: Seen, rect: Rect): boolean {
       box.left < rect.right && box.right > rect.left && box.top < rect.bottom - 2 && box.bottom > rect.top + 2;
     return (
       overlaps &&
-      (paints(other.style) || (ink[3] > 0 && (other.element.matches(MEDIA) || !!other.element.querySelector(MEDIA))))
+      (paints(other.style) || (ink[3] > 0 && (matches(other.element, MEDIA) || !!other.element.querySelector(MEDIA))))
     );
   };
   for (let at: Seen | undefined = seen, inner: Seen | undefined; at; inner = at, at = at.parent) {
@@ -216,7 +216,7 @@ export function drawsSomething(sight: Sight, control: Seen): boolean {
     const { backgroundImage, maskImage, borderTopWidth } = seen.style;
     const isFilled = seen.parent && standsOut(backdropOf(seen), backdropOf(seen.parent));
     const hasIcon =
-      element.matches(MEDIA) ||
+      matches(element, MEDIA) ||
       ["::before", "::after"].some((pseudo) => getComputedStyle(element, pseudo).content !== "none");
     return (
       isBoxVisible(seen) &&
