@@ -30,15 +30,25 @@ export const matches = unbound(Element.prototype.matches as (selector: string) =
 export const closestInScope = unbound(Element.prototype.closest as (selector: string) => Element | null);
 const computeStyle = window.getComputedStyle.bind(window);
 
-/** A computed style is a live view, which cannot go stale. Making and collecting them is a sixth of a reading. */
+const isConnected = getter(Node.prototype, "isConnected");
+const LEAST_VIEWS_SWEPT = 500;
+
+/**
+ * A computed style is a live view, which cannot go stale. Making and collecting them is a sixth of a reading.
+ * With a WeakMap, Firefox keeps the elements of a page that redraws itself for much longer.
+ */
 function liveStyles(pseudo?: string): (element: Element) => CSSStyleDeclaration {
-  const views = new WeakMap<Element, CSSStyleDeclaration>();
+  const views = new Map<Element, CSSStyleDeclaration>();
+  let sweepAt = LEAST_VIEWS_SWEPT;
   return (element) => {
     let view = views.get(element);
-    if (!view) {
-      view = computeStyle(element, pseudo);
-      views.set(element, view);
+    if (view) return view;
+    if (views.size >= sweepAt) {
+      for (const known of views.keys()) if (!isConnected(known)) views.delete(known);
+      sweepAt = Math.max(2 * views.size, LEAST_VIEWS_SWEPT);
     }
+    view = computeStyle(element, pseudo);
+    views.set(element, view);
     return view;
   };
 }
