@@ -139,13 +139,20 @@ func TestTheFrontDoorKeepsStrangersOut(t *testing.T) {
 	}
 }
 
-func TestOnlyAPairedExtensionGetsTheLink(t *testing.T) {
+// pairedDaemon starts a daemon that knows a browser "mine", which the test then plays.
+func pairedDaemon(t *testing.T) (*h.World, browsers.Pairing) {
+	t.Helper()
 	w := h.MustWorld(t, "")
 	w.MustRun(t, 0, "daemon", "start")
 	pairing, err := browsers.Store{Home: w.Home}.Put(browsers.Pairing{Name: "mine", Kind: browsers.Everyday})
 	if err != nil {
 		t.Fatal(err)
 	}
+	return w, pairing
+}
+
+func TestOnlyAPairedExtensionGetsTheLink(t *testing.T) {
+	w, pairing := pairedDaemon(t)
 	for _, origin := range []string{"", "https://example.com", "null"} {
 		if status, _ := call(t, w, "GET", "/extension", "", "Origin", origin); status != http.StatusForbidden {
 			t.Errorf("origin %q: %d", origin, status)
@@ -184,12 +191,7 @@ func TestOnlyAPairedExtensionGetsTheLink(t *testing.T) {
 }
 
 func TestABrokenReplyFailsItsCallerAndSparesTheLink(t *testing.T) {
-	w := h.MustWorld(t, "")
-	w.MustRun(t, 0, "daemon", "start")
-	pairing, err := browsers.Store{Home: w.Home}.Put(browsers.Pairing{Name: "mine", Kind: browsers.Everyday})
-	if err != nil {
-		t.Fatal(err)
-	}
+	w, pairing := pairedDaemon(t)
 	extension, _ := w.DialAsExtension(t, protocol.Greeting{Version: protocol.Version, Browser: "mine"}, pairing.Secret)
 	agent := w.Agent(t)
 	answer := func(afterID, code string) string {
