@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -34,25 +35,44 @@ func New(backend Backend, grant tools.Grant, name string, schemaOf func(*tools.T
 	server := mcp.NewServer(&mcp.Implementation{Name: "drawbridge", Version: api.Release}, &mcp.ServerOptions{
 		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
-	h := handler{backend, name}
 	// The SDK would parse each schema that it is given, which is a sixth of the program's start. So the list is
 	// filled in here, and it learns of a tool only when that is called.
-	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+	server.AddReceivingMiddleware(fillList(grant, schemaOf), addAtFirstCall(server, handler{backend, name}.call))
+	return server
+}
+
+// addAtFirstCall also adds a tool that is turned off: the daemon logs the refusal and says what would turn it on.
+func addAtFirstCall(server *mcp.Server, run mcp.ToolHandler) mcp.Middleware {
+	var added sync.Map
+	add := func(name string) {
+		if _, err := tools.Lookup(name); err != nil {
+			return
+		}
+		once, _ := added.LoadOrStore(name, new(sync.Once))
+		once.(*sync.Once).Do(func() {
+			server.AddTool(&mcp.Tool{Name: name, InputSchema: &jsonschema.Schema{Type: "object"}}, run)
+		})
+	}
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			if call, isCall := request.(*mcp.CallToolRequest); isCall && call.Params != nil {
-				// Also one that is turned off: the daemon logs the refusal and says what would turn it on.
-				if _, err := tools.Lookup(call.Params.Name); err == nil {
-					server.AddTool(&mcp.Tool{Name: call.Params.Name, InputSchema: &jsonschema.Schema{Type: "object"}}, h.call)
-				}
+				add(call.Params.Name)
 			}
+			return next(ctx, method, request)
+		}
+	}
+}
+
+func fillList(grant tools.Grant, schemaOf func(*tools.Tool) *jsonschema.Schema) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			result, err := next(ctx, method, request)
 			if list, isList := result.(*mcp.ListToolsResult); isList && err == nil {
 				list.Tools = listing(grant, schemaOf)
 			}
 			return result, err
 		}
-	})
-	return server
+	}
 }
 
 func listing(grant tools.Grant, schemaOf func(*tools.Tool) *jsonschema.Schema) (listed []*mcp.Tool) {
