@@ -215,23 +215,25 @@ export async function read(label: string): Promise<Secret> {
   return secret;
 }
 
-function rewrite(label: string, next: (secret: Secret) => Promise<[label: string, Secret] | undefined>): Promise<void> {
-  return change(async (key, current) => {
-    const record = entryOf(label);
-    const changed = await next(await read(label));
-    if (!changed) return;
-    const renamed = { ...record, label: changed[0] };
-    const updated = { ...renamed, ...(await seal(key, boundTo(renamed), changed[1])) };
-    const records = current.records.map((other) => (other === record ? updated : other));
-    await commit({ ...current, records, backedUp: false });
-  });
+async function rewrite(
+  key: CryptoKey,
+  current: Stored,
+  record: VaultRecord,
+  label: string,
+  secret: Secret,
+): Promise<void> {
+  const renamed = { ...record, label };
+  const updated = { ...renamed, ...(await seal(key, boundTo(renamed), secret)) };
+  const records = current.records.map((other) => (other === record ? updated : other));
+  await commit({ ...current, records, backedUp: false });
 }
 
 export function rename(label: string, newLabel: string): Promise<void> {
-  return rewrite(label, async (secret) => [
-    find(newLabel) === entryOf(label) ? checkedLabel(newLabel) : freeLabel(checkedLabel(newLabel), "refuse"),
-    secret,
-  ]);
+  return change(async (key, current) => {
+    const [record, secret] = [entryOf(label), await read(label)];
+    const wanted = checkedLabel(newLabel);
+    await rewrite(key, current, record, find(wanted) === record ? wanted : freeLabel(wanted, "refuse"), secret);
+  });
 }
 
 /**
@@ -239,9 +241,10 @@ export function rename(label: string, newLabel: string): Promise<void> {
  * meanwhile, and other changes wait for it.
  */
 export function renew(label: string, renewal: (secret: Secret) => Promise<Secret | undefined>): Promise<void> {
-  return rewrite(label, async (secret) => {
-    const renewed = await renewal(secret);
-    return renewed && [entryOf(label).label, renewed];
+  return change(async (key, current) => {
+    const record = entryOf(label);
+    const renewed = await renewal(await read(label));
+    if (renewed) await rewrite(key, current, record, record.label, renewed);
   });
 }
 
