@@ -54,8 +54,12 @@ export function listen(send: (event: FrameEvent) => void, signal: AbortSignal): 
       (event) => {
         const [target] = event.composedPath();
         const fields = target instanceof HTMLFormElement ? [...controlsOf(target)] : [target];
-        const sight = new Sight();
-        for (const field of fields.filter(isTextInput)) secretKindOfField(sight.of(field));
+        let sight: Sight | undefined;
+        for (const field of fields.filter(isTextInput)) {
+          // Making one lays the page out, which a checkbox or a dropdown need not wait for.
+          sight ??= new Sight();
+          secretKindOfField(sight.of(field));
+        }
         const values = takeNewSecrets();
         if (values) send({ event: "secrets", values });
       },

@@ -1,6 +1,6 @@
 // The DOM members that a reading uses for every node, each taken from its prototype once. Firefox shows a content
 // script each object through a wrapper that looks a member up anew for every object, which doubles a reading's time.
-// In Chromium a form's fields also hide its members of the same name, such as "id" or "children". Not these.
+// They also work on a form in Chromium, where a field named "id" or "children" hides the form's own member.
 
 export function getter<Owner extends object, Name extends keyof Owner>(
   prototype: Owner,
@@ -56,6 +56,7 @@ function liveStyles(pseudo?: string): (element: Element) => CSSStyleDeclaration 
 export const styleOf = liveStyles();
 export const styleBefore = liveStyles("::before");
 export const styleAfter = liveStyles("::after");
+export const PSEUDO_STYLES = [styleBefore, styleAfter];
 
 export interface Rect {
   left: number;

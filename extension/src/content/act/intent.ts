@@ -5,7 +5,7 @@ import type { Intent } from "../../shared/frame-calls";
 import { collapse, shorten, withoutMarks } from "../../shared/text";
 import { isDismissal, isSearch } from "../../words/risky";
 import { closest, isEditable, isTextInput, queryAll, referenced, toBox } from "../dom";
-import { controlsOf, matches } from "../native";
+import { attributeOf, controlsOf, matches } from "../native";
 import { nameOf } from "../read/name";
 import { Outliner, partOf } from "../read/outline";
 import { rowOf } from "../read/row";
@@ -64,8 +64,7 @@ function formOf(sight: Sight, element: Element): Intent["form"] {
     return near.length > 0 ? { address: "", isSearch: false, values: valuesIn(sight, near) } : undefined;
   }
   // By attribute, because a field named "action" or "method" shadows the property.
-  const attribute = (name: string): string =>
-    element.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name) ?? "";
+  const attribute = (name: string): string => element.getAttribute(`form${name}`) ?? attributeOf(form, name) ?? "";
   const fields = [
     ...new Set([
       ...queryAll(FIELDS, form),

@@ -3,7 +3,7 @@
 
 import { collapse, shorten } from "../../shared/text";
 import { referenced } from "../dom";
-import { firstChildOf, nextSiblingOf, styleAfter, styleBefore } from "../native";
+import { firstChildOf, nextSiblingOf, PSEUDO_STYLES, styleAfter, styleBefore } from "../native";
 import { css } from "../platform";
 import { labelsOf } from "../sight/lookups";
 import { secretKindOfField } from "../sight/secret-fields";
@@ -188,9 +188,7 @@ export function drawnSignOf(seen: Seen): string | undefined {
   if (!seen.attributes.some((name) => name.startsWith("data-"))) return undefined;
   const content = firstChildOf(seen.element);
   if (content && (firstChildOf(content) || nextSiblingOf(content) || content.textContent)) return undefined;
-  return [styleBefore, styleAfter]
-    .map((pseudo) => generatedContent(seen, pseudo)?.text ?? "")
-    .find((text) => SIGN.test(text));
+  return PSEUDO_STYLES.map((pseudo) => generatedContent(seen, pseudo)?.text ?? "").find((text) => SIGN.test(text));
 }
 
 function unescapeCss(text: string): string {

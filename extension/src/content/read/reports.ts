@@ -63,7 +63,7 @@ function forms(sight: Sight): Block[] {
     byForm.get(form)?.push({ kind: "item", parts: name ? [part, { text: `name=${JSON.stringify(name)}` }] : [part] });
   }
   return [...byForm].flatMap(([form, fields]) => {
-    const attribute = (name: string): string => (form && Element.prototype.getAttribute.call(form, name)) || "";
+    const attribute = (name: string): string => (form && attributeOf(form, name)) || "";
     return [
       heading(
         form

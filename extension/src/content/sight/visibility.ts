@@ -1,6 +1,6 @@
 // Whether a person could see something, after scrolling to it.
 
-import { matches, type Rect, rectOfText } from "../native";
+import { matches, PSEUDO_STYLES, type Rect, rectOfText } from "../native";
 import { css } from "../platform";
 import { backdropOf, parseColor, standsOut } from "./color";
 import type { Concealment, Seen, SeenText, Sight } from "./sight";
@@ -149,8 +149,8 @@ function hasOtherBackdrop(sight: Sight, seen: Seen, rect: Rect): boolean {
     if (fillsText && at.parent && standsOut(backdropOf(at), backdropOf(at.parent))) return true;
     const siblings = sight.childrenOf(at);
     if (siblings.length < 50 && siblings.some((other) => other !== inner && liesBehind(other))) return true;
-    for (const pseudo of ["::before", "::after"]) {
-      const layer = getComputedStyle(element, pseudo);
+    for (const pseudo of PSEUDO_STYLES) {
+      const layer = pseudo(element);
       if (layer.content !== "none" && isOutOfFlow(layer) && paints(layer)) return true;
     }
     if (parseColor(style.backgroundColor)[3] === 1) return false;
@@ -215,9 +215,7 @@ export function drawsSomething(sight: Sight, control: Seen): boolean {
     const seen = sight.of(element);
     const { backgroundImage, maskImage, borderTopWidth } = seen.style;
     const isFilled = seen.parent && standsOut(backdropOf(seen), backdropOf(seen.parent));
-    const hasIcon =
-      matches(element, MEDIA) ||
-      ["::before", "::after"].some((pseudo) => getComputedStyle(element, pseudo).content !== "none");
+    const hasIcon = matches(element, MEDIA) || PSEUDO_STYLES.some((pseudo) => pseudo(element).content !== "none");
     return (
       isBoxVisible(seen) &&
       (hasIcon ||

@@ -33,7 +33,7 @@ function isFromHeldSite({ originUrl, documentUrl }: Request): boolean {
   return enforcement.heldHosts.includes(URL.parse(originUrl ?? documentUrl ?? "")?.hostname ?? "");
 }
 
-/** The long wait is kept for likely or forbidden popups, as a tab that the user restores never gets the event. */
+/** The long wait is kept for likely or forbidden popups, as a new tab of the user may never get the event. */
 function patienceFor(request: Request): number {
   const isBlocked = host.isBlocked(request.url);
   if (isFromHeldSite(request)) return isBlocked || Date.now() < popupsUntil ? FRESH_TAB_MS : OPENER_MS;
