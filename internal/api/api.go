@@ -32,6 +32,7 @@ const (
 	HeaderBrowser  = "Drawbridge-Browser"
 	HeaderElicit   = "Drawbridge-Can-Elicit"
 	HeaderVersion  = "Drawbridge-Version"
+	HeaderTextOnly = "Drawbridge-Text-Only" // spares the work of a result's data
 )
 
 // A request without a token may carry a challenge. The refusal then proves that the daemon knows the token.
@@ -52,6 +53,7 @@ type Result struct {
 	Files []protocol.File `json:"files,omitempty"`
 	// Question is set when the user's policy has the MCP client ask for an approval.
 	Question *Question `json:"question,omitempty"`
+	Data
 }
 
 // Failed turns an error into a Result.

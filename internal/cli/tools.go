@@ -68,6 +68,7 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			agent.WantsData = asJSON
 			body, err := json.Marshal(args)
 			if err != nil {
 				return err
@@ -96,7 +97,7 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 			}
 		}
 	}
-	flags.BoolVar(&asJSON, "json", false, "print the result as JSON")
+	flags.BoolVar(&asJSON, "json", false, "print the result as JSON, with its data")
 	who.addTo(command, `the agent, which keeps its tabs between calls (default "cli")`)
 	return command
 }

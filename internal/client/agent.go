@@ -27,6 +27,8 @@ type Agent struct {
 	ReadOnly bool
 	Draft    bool
 	Browser  string
+	// WantsData asks for the data beside a result's text.
+	WantsData bool
 	// Plan is the browser that the user asked to launch, if any.
 	Plan *browsers.Plan
 	Root files.Root
@@ -45,6 +47,7 @@ func (a *Agent) header(who api.Identity) http.Header {
 	header.Set(api.HeaderCaps, a.Caps)
 	header.Set(api.HeaderReadOnly, strconv.FormatBool(a.ReadOnly))
 	header.Set(api.HeaderDraft, strconv.FormatBool(a.Draft))
+	header.Set(api.HeaderTextOnly, strconv.FormatBool(!a.WantsData))
 	header.Set(api.HeaderBrowser, a.Browser)
 	if a.Plan != nil {
 		header.Set(api.HeaderBrowser, a.Plan.Name)

@@ -1,13 +1,12 @@
 package daemon
 
 import (
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
-
-	"github.com/segmentio/encoding/json"
 
 	"drawbridge/internal/api"
 	"drawbridge/internal/home"

@@ -28,6 +28,7 @@ type session struct {
 
 func (s session) as(who api.Identity) tools.Caller {
 	s.caller.Name, s.caller.CanElicit = who.Name, who.CanElicit
+	s.caller.WantsData = false
 	if s.caller.Key == "" {
 		s.caller.Key = keyOfName(who.Name)
 	}

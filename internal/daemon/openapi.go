@@ -26,6 +26,7 @@ func openAPI(h home.Home) object {
 		{api.HeaderCaps, "Capability groups besides core, separated by commas."},
 		{api.HeaderReadOnly, `"true" allows no tool that changes a page.`},
 		{api.HeaderDraft, `"true" lets the agent click and type, and refuses every change that a page sends.`},
+		{api.HeaderTextOnly, `"true" leaves out the data beside a result's text.`},
 		{api.HeaderBrowser, "Which connected browser to use."},
 	} {
 		headers = append(headers, object{"name": header[0], "in": "header", "description": header[1], "schema": object{"type": "string"}})
@@ -38,7 +39,7 @@ func openAPI(h home.Home) object {
 			"operationId": tool.FullName(), "summary": tool.Description, "tags": []string{tool.Group}, "parameters": headers,
 			"requestBody": jsonOf("The tool's arguments.", tool.HTTPSchema()),
 			"responses": object{
-				"200":     jsonOf("Done.", resultRef),
+				"200":     jsonOf("Done.", tool.ResultSchema()),
 				"202":     jsonOf("Held for the user. The text has the id for resume.", resultRef),
 				"default": jsonOf("Refused or failed. The code is stable, and the text says what to do next.", resultRef),
 			},

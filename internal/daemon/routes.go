@@ -79,6 +79,7 @@ func callerOf(header http.Header) (caller tools.Caller, err error) {
 	// A restriction holds however it is spelt.
 	isSet := func(name string) bool { return header.Get(name) != "" && header.Get(name) != "false" }
 	caller.Draft = isSet(api.HeaderDraft)
+	caller.WantsData = !isSet(api.HeaderTextOnly)
 	caller.Grant, err = tools.ParseGrant(header.Get(api.HeaderCaps), isSet(api.HeaderReadOnly))
 	return caller, err
 }

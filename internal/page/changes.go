@@ -9,6 +9,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"drawbridge/internal/api"
 	"drawbridge/internal/protocol"
 )
 
@@ -20,8 +21,7 @@ const mostPartsRepeated = 8
 // Changes lists what differs: "+" for a new line, "~" for one that changed, "-" for one that went away.
 // It also returns how many new or changed lines did not fit maxTokens.
 func Changes(before, after []Line, maxTokens int, ref Namer) (text string, omitted int) {
-	// A passing message is news each time, and its going is none.
-	before = slices.DeleteFunc(slices.Clone(before), func(line Line) bool { return hasPassed(line) || isRestyled(line) })
+	before = withoutPassing(before)
 	if last := len(after) - 1; last >= 0 && isRestyled(after[last]) {
 		if slices.Equal(keys(before), keys(after[:last])) {
 			return "~ " + render(after[last].Block, ref), 0
@@ -54,6 +54,31 @@ func Changes(before, after []Line, maxTokens int, ref Namer) (text string, omitt
 		shown = append(shown, fmt.Sprintf("- and %d more lines", removed-namedRemovals))
 	}
 	return strings.Join(shown, "\n"), omitted
+}
+
+// ListChanges is Changes for a program: all of them, and the lines that are new or changed.
+func ListChanges(before, after []Line) (changes []api.Change, come []Line) {
+	before = withoutPassing(before)
+	for _, hunk := range differences(keys(before), keys(after)) {
+		lines := after[hunk.ReplStart:hunk.ReplEnd]
+		earlier, gone := counterparts(before[hunk.Start:hunk.End], lines)
+		for _, line := range gone {
+			changes = append(changes, api.Change{Kind: "gone", Text: plainText(line.Block)})
+		}
+		for i, line := range lines {
+			change := api.Change{Kind: "new", Text: plainText(line.Block)}
+			if earlier[i] != nil {
+				change.Kind = "changed"
+			}
+			changes, come = append(changes, change), append(come, line)
+		}
+	}
+	return changes, come
+}
+
+// withoutPassing is for the earlier reading. A passing message is news each time, and its going is none.
+func withoutPassing(lines []Line) []Line {
+	return slices.DeleteFunc(slices.Clone(lines), func(line Line) bool { return hasPassed(line) || isRestyled(line) })
 }
 
 // The extension adds these lines to the one reading that follows an action.

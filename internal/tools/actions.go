@@ -46,14 +46,14 @@ type clickInput struct {
 }
 
 var _ = define(Tool{
-	Name: "click", Effect: Writes, Positional: []string{"target"}, Example: "e12",
+	Name: "click", Effect: Writes, Returns: aChange, Positional: []string{"target"}, Example: "e12",
 	Description: `Click. Here and elsewhere a target is a ref (e12), role "name", text=... or a CSS selector.`,
 }, func(c *Call, in clickInput) (api.Result, error) {
 	return c.actOn(in.Target, protocol.Step{Do: "click", Double: in.DoubleClick, Button: in.Button, Modifiers: in.Modifiers})
 })
 
 var _ = define(Tool{
-	Name: "hover", Effect: Browses, Positional: []string{"target"}, Example: "e12", Description: "Move the mouse onto an element.",
+	Name: "hover", Effect: Browses, Returns: aChange, Positional: []string{"target"}, Example: "e12", Description: "Move the mouse onto an element.",
 }, func(c *Call, in Aimed) (api.Result, error) {
 	return c.actOn(in.Target, protocol.Step{Do: "hover"})
 })
@@ -69,7 +69,7 @@ type typeInput struct {
 }
 
 var _ = define(Tool{
-	Name: "type", Effect: Writes, Positional: []string{"target", "text"}, Example: `e4 "march invoices" --submit`,
+	Name: "type", Effect: Writes, Returns: aChange, Positional: []string{"target", "text"}, Example: `e4 "march invoices" --submit`,
 	Description: "Replace a field's text. With no target, send keys to what has the focus.",
 }, func(c *Call, in typeInput) (api.Result, error) {
 	target, err := c.optionalTarget(in.Target)
@@ -94,7 +94,7 @@ type editInput struct {
 }
 
 var _ = define(Tool{
-	Name: "edit", Effect: Writes, Positional: []string{"target", "old", "new"}, Example: `e4 "30 days" "45 days"`,
+	Name: "edit", Effect: Writes, Returns: aChange, Positional: []string{"target", "old", "new"}, Example: `e4 "30 days" "45 days"`,
 	Description: "Change one place in a field or editor, and keep the rest and its formatting.",
 }, func(c *Call, in editInput) (api.Result, error) {
 	if (in.Old == "") == (in.At == "") {
@@ -121,7 +121,7 @@ type fillFormInput struct {
 const mostFields = 200
 
 var _ = define(Tool{
-	Name: "fill_form", Effect: Writes, Positional: []string{"fields"},
+	Name: "fill_form", Effect: Writes, Returns: aChange, Positional: []string{"fields"},
 	Example:     `'[{"target":"e4","value":"Ada"},{"target":"e5","value":"true"}]' --submit e9`,
 	Description: "Fill several fields of any kind, and submit, in one call.",
 }, func(c *Call, in fillFormInput) (api.Result, error) {
@@ -152,7 +152,7 @@ type selectInput struct {
 }
 
 var _ = define(Tool{
-	Name: "select_option", Effect: Writes, Positional: []string{"target", "values"}, Example: "e7 Germany",
+	Name: "select_option", Effect: Writes, Returns: aChange, Positional: []string{"target", "values"}, Example: "e7 Germany",
 	Description: "Choose in a dropdown, native or not, by label or value. A custom multi-select keeps its other choices.",
 }, func(c *Call, in selectInput) (api.Result, error) {
 	return c.actOn(in.Target, protocol.Step{Do: "select", Values: in.Values})
@@ -164,7 +164,7 @@ type pressKeyInput struct {
 }
 
 var _ = define(Tool{
-	Name: "press_key", Effect: Writes, Positional: []string{"key"}, Example: "Escape",
+	Name: "press_key", Effect: Writes, Returns: aChange, Positional: []string{"key"}, Example: "Escape",
 	Description: "Press a key, such as Enter, a or Control+A.",
 }, func(c *Call, in pressKeyInput) (api.Result, error) {
 	return c.act(protocol.Step{Do: "press", Key: in.Key})
@@ -178,7 +178,7 @@ type scrollInput struct {
 }
 
 var _ = define(Tool{
-	Name: "scroll", Effect: Browses, Positional: []string{"direction"}, Example: "down",
+	Name: "scroll", Effect: Browses, Returns: aChange, Positional: []string{"direction"}, Example: "down",
 	Description: "Scroll the page or a target's list. A target alone comes into view. Other tools scroll by themselves.",
 }, func(c *Call, in scrollInput) (api.Result, error) {
 	target, err := c.optionalTarget(in.Target)
@@ -210,7 +210,7 @@ type evaluateInput struct {
 }
 
 var _ = define(Tool{
-	Name: "evaluate", Effect: Writes, Positional: []string{"function"}, Example: `'() => document.title'`,
+	Name: "evaluate", Effect: Writes, Returns: slices.Concat(aChange, []string{"value"}), Positional: []string{"function"}, Example: `'() => document.title'`,
 	Description: "Run JavaScript in the page, if the user has switched that on.",
 }, func(c *Call, in evaluateInput) (api.Result, error) {
 	if strings.TrimSpace(in.Function) == "" {
@@ -225,6 +225,7 @@ var _ = define(Tool{
 		return api.Result{}, err
 	}
 	var r report
+	c.give(func(d *api.Data) { d.Value = asJSON(outcome.Value) })
 	result := api.Result{}
 	if in.Filename != "" {
 		result = in.deliver(outcome.Value)
@@ -246,7 +247,7 @@ type dialogInput struct {
 }
 
 var _ = define(Tool{
-	Name: "handle_dialog", Effect: Writes, Positional: []string{"accept"}, Example: "true",
+	Name: "handle_dialog", Effect: Writes, Returns: aChange, Positional: []string{"accept"}, Example: "true",
 	Description: "Answer the open alert, confirm or prompt.",
 }, func(c *Call, in dialogInput) (api.Result, error) {
 	return c.changed(send(c, protocol.HandleDialog, protocol.HandleDialogArgs{Accept: in.Accept, Text: in.PromptText}))

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"drawbridge/internal/api"
@@ -11,12 +12,18 @@ import (
 )
 
 var _ = define(Tool{
-	Name: "status", Group: "admin", Effect: Reads, Description: "Your browser, what you may do in it, and the other connected browsers.",
+	Name: "status", Group: "admin", Effect: Reads, Returns: []string{"status"}, Description: "Your browser, what you may do in it, and the other connected browsers.",
 }, func(c *Call, _ struct{}) (api.Result, error) {
 	status, err := send(c, protocol.Status, protocol.None{})
 	if err != nil {
 		return api.Result{}, err
 	}
+	c.give(func(d *api.Data) {
+		d.Status = &api.AgentStatus{
+			Agent: c.caller.Name, Browser: c.browser.Name, Family: c.browser.Family, Groups: slices.Clone(c.caller.Grant.groups),
+			ReadOnly: c.caller.Grant.readOnly, Draft: c.caller.Draft, Paused: status.Paused, Ask: status.Ask, Switches: status.Switches,
+		}
+	})
 	var r report
 	r.add("You are %q, in the browser %s (%s).", c.caller.Name, c.browser.Name, c.browser.Family)
 	r.add("Capability groups: %s. Read-only: %t. Draft: %t.", c.caller.Grant, c.caller.Grant.readOnly, c.caller.Draft)
@@ -39,7 +46,7 @@ type auditInput struct {
 const defaultEntries, mostEntries = 20, 100
 
 var _ = define(Tool{
-	Name: "audit", Group: "admin", Effect: Reads, Description: "Your own entries in the audit log, newest first.",
+	Name: "audit", Group: "admin", Effect: Reads, Returns: []string{"entries"}, Description: "Your own entries in the audit log, newest first.",
 }, func(c *Call, in auditInput) (api.Result, error) {
 	entries, err := c.dispatcher.log.Search(c.ctx, c.caller.owner(), protocol.AuditQuery{
 		Site: in.Site, Tool: in.Tool, Outcome: in.Outcome, Limit: min(cmp.Or(max(in.Limit, 0), defaultEntries), mostEntries),
@@ -47,6 +54,7 @@ var _ = define(Tool{
 	if err != nil || len(entries) == 0 {
 		return api.Result{Text: "No entry of yours matches."}, err
 	}
+	c.give(func(d *api.Data) { d.Entries = entries })
 	var lines report
 	for _, entry := range entries {
 		lines.add("%s", audit.Line(entry))

@@ -24,7 +24,7 @@ type batchInput struct {
 }
 
 var _ = define(Tool{
-	Name: "batch", Effect: MayWrite, Relays: true, Positional: []string{"steps"},
+	Name: "batch", Effect: MayWrite, Returns: []string{"steps"}, Relays: true, Positional: []string{"steps"},
 	Example:     `'[{"tool":"browser_click","args":{"target":"e3"}},{"tool":"browser_click","args":{"target":"menuitem \"Rename\""}}]'`,
 	Description: `Run tools in order, up to the first failure. Target what a step reveals as role "name".`,
 }, runBatch)
@@ -64,6 +64,7 @@ func runBatch(c *Call, in batchInput) (api.Result, error) {
 		lanes[lane] = append(lanes[lane], i)
 	}
 	b := &batch{Call: c, steps: in.Steps}
+	c.give(func(d *api.Data) { d.Steps = make([]json.RawMessage, len(in.Steps)) })
 	var all sync.WaitGroup
 	for _, lane := range lanes {
 		all.Go(func() { b.runLane(lane) })
@@ -95,6 +96,9 @@ func (b *batch) runLane(lane []int) {
 func (b *batch) collect(i int, result api.Result) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.give(func(d *api.Data) {
+		d.Steps[i], _ = json.Marshal(api.Result{Text: result.Text, Code: result.Code, Data: result.Data})
+	})
 	name := strings.TrimPrefix(b.steps[i].Tool, Prefix)
 	if result.Code != "" && !b.stopped.Swap(true) {
 		b.result.Code = result.Code

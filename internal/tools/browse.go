@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"drawbridge/internal/api"
@@ -23,7 +24,7 @@ type mouseInput struct {
 }
 
 var _ = define(Tool{
-	Name: "mouse", Group: "browse", Effect: Writes, Positional: []string{"action", "x", "y"}, Example: "click 320 240",
+	Name: "mouse", Group: "browse", Effect: Writes, Returns: aChange, Positional: []string{"action", "x", "y"}, Example: "click 320 240",
 	Description: "Use the mouse at a point, in the pixels of the last screenshot of the viewport. For canvases and maps.",
 }, func(c *Call, in mouseInput) (api.Result, error) {
 	step := protocol.Step{Do: in.Action, At: &protocol.Point{X: in.X, Y: in.Y}, Button: in.Button}
@@ -49,13 +50,14 @@ type windowsInput struct {
 }
 
 var _ = define(Tool{
-	Name: "windows", Group: "browse", Effect: Browses, Positional: []string{"action", "url"}, Example: "new https://example.com",
+	Name: "windows", Group: "browse", Effect: Browses, Returns: slices.Concat(aPage, []string{"tabs"}), Positional: []string{"action", "url"}, Example: "new https://example.com",
 	Description: "List the windows that hold your tabs, or open a tab in a new window behind the user's.",
 }, func(c *Call, in windowsInput) (api.Result, error) {
 	if in.Action == "new" {
 		return c.arrived(send(c, protocol.OpenTab, protocol.OpenTabArgs{URL: in.URL, InWindow: true}))
 	}
 	list, err := send(c, protocol.ListTabs, protocol.None{})
+	c.give(func(d *api.Data) { d.Tabs = list.Tabs })
 	var windows []string
 	for _, tab := range list.Tabs {
 		if tab.Window >= len(windows) {
@@ -67,9 +69,10 @@ var _ = define(Tool{
 })
 
 var _ = define(Tool{
-	Name: "downloads", Group: "browse", Effect: Reads, Description: "The downloads that your open tabs began, with path, size and state.",
+	Name: "downloads", Group: "browse", Effect: Reads, Returns: []string{"downloads"}, Description: "The downloads that your open tabs began, with path, size and state.",
 }, func(c *Call, _ struct{}) (api.Result, error) {
 	list, err := send(c, protocol.ListDownloads, protocol.None{})
+	c.give(func(d *api.Data) { d.Downloads = list.Downloads })
 	var lines []string
 	for _, download := range list.Downloads {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %q, %d bytes %s", download.State, download.Path, download.Bytes, download.URL)))
@@ -116,7 +119,7 @@ type mediaInput struct {
 }
 
 var _ = define(Tool{
-	Name: "emulate_media", Group: "browse", Effect: Browses, Example: "--color-scheme dark",
+	Name: "emulate_media", Group: "browse", Effect: Browses, Returns: aChange, Example: "--color-scheme dark",
 	Description: "Emulate media features in a tab. Those left out go back to the browser's own.",
 }, func(c *Call, in mediaInput) (api.Result, error) {
 	features := map[string]string{
@@ -128,7 +131,7 @@ var _ = define(Tool{
 })
 
 var _ = define(Tool{
-	Name: "performance", Group: "browse", Effect: Reads, Description: "The page's load timings and slowest resources.",
+	Name: "performance", Group: "browse", Effect: Reads, Returns: aReport, Description: "The page's load timings and slowest resources.",
 }, func(c *Call, _ OnTab) (api.Result, error) {
 	return c.report(Reported{}, protocol.ReportArgs{Kind: "performance"}, "")
 })

@@ -44,6 +44,8 @@ type Caller struct {
 	Grant Grant
 	// Browser is set when the user tied the agent to one.
 	Browser string
+	// WantsData is set for a program. A model reads the text alone.
+	WantsData bool
 }
 
 // Call is one use of a tool.
@@ -60,6 +62,7 @@ type Call struct {
 	sent  int
 	// brief is set for a step of a batch whose new page the next step will act on.
 	brief bool
+	data  api.Data
 }
 
 func (d *Dispatcher) agentOf(key string) *agent {
@@ -116,7 +119,10 @@ func (c *Call) run(name string, args json.RawMessage) (result api.Result) {
 		return err
 	})
 	if err != nil {
-		return c.explain(protocol.AsFailure(err))
+		result = c.explain(protocol.AsFailure(err))
+		c.give(func(*api.Data) { result.Sent = c.data.Sent })
+	} else if c.caller.WantsData && tool.Name != resumeName {
+		result.Data = tool.declaredData(c.data)
 	}
 	return result
 }
@@ -175,6 +181,7 @@ func send[Args, Result any](c *Call, command protocol.Command[Args, Result], arg
 	envelope := link.Envelope{Agent: who, Tab: c.tab, OnHold: onHold, OnReply: c.noteReply}
 	defer c.running.dropHold(c)
 	result, err = link.Send(c.ctx, c.browser, envelope, command, args)
+	c.noteSent(result, err)
 	if err == nil || c.entry.Kind != "read" || protocol.AsFailure(err).Code != protocol.CodeLinkLost {
 		return result, err
 	}

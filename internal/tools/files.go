@@ -37,7 +37,7 @@ type uploadInput struct {
 }
 
 var _ = define(Tool{
-	Name: "file_upload", Effect: Writes, Positional: []string{"paths"}, Example: "report.pdf --target e7", Description: "Upload files.",
+	Name: "file_upload", Effect: Writes, Returns: aChange, Positional: []string{"paths"}, Example: "report.pdf --target e7", Description: "Upload files.",
 }, func(c *Call, in uploadInput) (result api.Result, err error) {
 	step := protocol.Step{Do: "upload"}
 	if step.Files, err = in.checked(); err != nil {
@@ -56,7 +56,7 @@ type dropInput struct {
 }
 
 var _ = define(Tool{
-	Name: "drop", Effect: Writes, Positional: []string{"target", "paths"}, Example: "e7 photo.jpg", Description: "Drop files or data on an element.",
+	Name: "drop", Effect: Writes, Returns: aChange, Positional: []string{"target", "paths"}, Example: "e7 photo.jpg", Description: "Drop files or data on an element.",
 }, func(c *Call, in dropInput) (api.Result, error) {
 	dropped, err := in.checked()
 	if err != nil {
@@ -80,7 +80,7 @@ type dragInput struct {
 }
 
 var _ = define(Tool{
-	Name: "drag", Effect: Writes, Positional: []string{"startTarget", "endTarget"}, Example: "e4 e9", Description: "Drag one element onto another.",
+	Name: "drag", Effect: Writes, Returns: aChange, Positional: []string{"startTarget", "endTarget"}, Example: "e4 e9", Description: "Drag one element onto another.",
 }, func(c *Call, in dragInput) (api.Result, error) {
 	to, err := c.target(in.EndTarget)
 	if err != nil {

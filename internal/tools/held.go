@@ -206,7 +206,7 @@ type resumeInput struct {
 }
 
 var _ = define(Tool{
-	Name: resumeName, Effect: MayWrite, Relays: true, Positional: []string{"id"}, Example: "k3j7x2m4q6ab",
+	Name: resumeName, Effect: MayWrite, Returns: anyData, Relays: true, Positional: []string{"id"}, Example: "k3j7x2m4q6ab",
 	Description: "Go on with a call that returned held.",
 }, func(c *Call, in resumeInput) (api.Result, error) {
 	return c.agent.resume(c.ctx, c.caller, in.ID, "token", true), nil

@@ -37,7 +37,7 @@ type consoleInput struct {
 }
 
 var _ = define(Tool{
-	Name: "console_messages", Effect: Reads, Positional: []string{"level"}, Example: "error",
+	Name: "console_messages", Effect: Reads, Returns: []string{"messages"}, Positional: []string{"level"}, Example: "error",
 	Description: "The console, with uncaught errors.",
 }, func(c *Call, in consoleInput) (api.Result, error) {
 	console, err := send(c, protocol.ReadConsole, protocol.ConsoleArgs{All: in.All})
@@ -45,6 +45,7 @@ var _ = define(Tool{
 	for _, message := range console.Messages {
 		if slices.Index(levels, message.Level) <= slices.Index(levels, cmp.Or(in.Level, "info")) {
 			lines = append(lines, message.Level+": "+message.Text)
+			c.give(func(d *api.Data) { d.Messages = append(d.Messages, message) })
 		}
 	}
 	return c.newest(lines, in.Saved, "The console has no such messages."), err
@@ -69,7 +70,7 @@ type requestsInput struct {
 }
 
 var _ = define(Tool{
-	Name: "network_requests", Effect: Reads, Positional: []string{"filter"}, Example: "/api/", Description: "The page's requests.",
+	Name: "network_requests", Effect: Reads, Returns: []string{"requests"}, Positional: []string{"filter"}, Example: "/api/", Description: "The page's requests.",
 }, func(c *Call, in requestsInput) (api.Result, error) {
 	matches, err := page.Matching(in.Filter)
 	if err != nil {
@@ -82,6 +83,7 @@ var _ = define(Tool{
 		failed := request.Status >= 400 || request.Error != ""
 		if (in.Static || !isStatic || failed) && matches(request.URL) {
 			lines = append(lines, describeRequest(request))
+			c.give(func(d *api.Data) { d.Requests = append(d.Requests, request) })
 		}
 	}
 	return c.newest(lines, in.Saved, "The page made no such requests."), err
@@ -95,10 +97,11 @@ type requestInput struct {
 }
 
 var _ = define(Tool{
-	Name: "network_request", Effect: Reads, Positional: []string{"index", "part"}, Example: "3 response-body",
+	Name: "network_request", Effect: Reads, Returns: []string{"request"}, Positional: []string{"index", "part"}, Example: "3 response-body",
 	Description: "One request's headers and bodies.",
 }, func(c *Call, in requestInput) (api.Result, error) {
 	details, err := send(c, protocol.ReadRequest, protocol.RequestArgs{Index: in.Index})
+	c.give(func(d *api.Data) { d.Request = new(details) })
 	text := describeRequest(details.Summary)
 	for _, part := range [][2]string{
 		{"request-headers", details.RequestHeaders}, {"request-body", details.RequestBody},

@@ -3,6 +3,7 @@ package tools
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"drawbridge/internal/api"
@@ -18,7 +19,7 @@ type navigateInput struct {
 }
 
 var _ = define(Tool{
-	Name: "navigate", Effect: Browses, Positional: []string{"url"}, Example: "https://example.com",
+	Name: "navigate", Effect: Browses, Returns: aPage, Positional: []string{"url"}, Example: "https://example.com",
 	Description: "Go to a URL and return a snapshot.",
 }, func(c *Call, in navigateInput) (api.Result, error) {
 	if strings.TrimSpace(in.URL) == "" {
@@ -44,9 +45,9 @@ func moveInHistory(move string) func(*Call, OnTab) (api.Result, error) {
 }
 
 var (
-	_ = define(Tool{Name: "navigate_back", Effect: Browses, Description: "Go back."}, moveInHistory("back"))
-	_ = define(Tool{Name: "navigate_forward", Group: "browse", Effect: Browses, Description: "Go forward."}, moveInHistory("forward"))
-	_ = define(Tool{Name: "reload", Group: "browse", Effect: MayWrite, Description: "Load the page again."}, moveInHistory("reload"))
+	_ = define(Tool{Name: "navigate_back", Effect: Browses, Returns: aPage, Description: "Go back."}, moveInHistory("back"))
+	_ = define(Tool{Name: "navigate_forward", Group: "browse", Effect: Browses, Returns: aPage, Description: "Go forward."}, moveInHistory("forward"))
+	_ = define(Tool{Name: "reload", Group: "browse", Effect: MayWrite, Returns: aPage, Description: "Load the page again."}, moveInHistory("reload"))
 )
 
 type tabsInput struct {
@@ -58,7 +59,7 @@ type tabsInput struct {
 }
 
 var _ = define(Tool{
-	Name: "tabs", Effect: Browses, Positional: []string{"action", "index"}, Example: "select 1",
+	Name: "tabs", Effect: Browses, Returns: slices.Concat(aPage, []string{"tabs"}), Positional: []string{"action", "index"}, Example: "select 1",
 	Description: "Your tabs. borrow asks the user for one of theirs.",
 }, func(c *Call, in tabsInput) (api.Result, error) {
 	result, err := c.tabs(in)
@@ -131,6 +132,7 @@ func (c *Call) listTabs(list protocol.Tabs, err error) (api.Result, error) {
 		return api.Result{}, err
 	}
 	c.agent.keepTabs(c.browser.Name, list.Tabs)
+	c.give(func(d *api.Data) { d.Tabs = list.Tabs })
 	if len(list.Tabs) == 0 {
 		return api.Result{Text: "You have no tabs. browser_navigate opens one."}, nil
 	}
@@ -149,7 +151,7 @@ func (c *Call) listTabs(list protocol.Tabs, err error) (api.Result, error) {
 }
 
 var _ = define(Tool{
-	Name: "close", Effect: Browses, Description: "Close all your tabs, or one.",
+	Name: "close", Effect: Browses, Returns: []string{"tabs"}, Description: "Close all your tabs, or one.",
 }, func(c *Call, in OnTab) (api.Result, error) {
 	return c.listTabs(send(c, protocol.CloseTabs, protocol.CloseTabsArgs{All: in.Tab == nil}))
 })
@@ -163,7 +165,7 @@ type resizeInput struct {
 const smallestViewport, largestViewport = 100, 8000
 
 var _ = define(Tool{
-	Name: "resize", Effect: Browses, Positional: []string{"width", "height"}, Example: "390 844",
+	Name: "resize", Effect: Browses, Returns: aChange, Positional: []string{"width", "height"}, Example: "390 844",
 	Description: "Set the viewport's size.",
 }, func(c *Call, in resizeInput) (api.Result, error) {
 	if min(in.Width, in.Height) < smallestViewport || max(in.Width, in.Height) > largestViewport {
@@ -179,7 +181,7 @@ type askUserInput struct {
 }
 
 var _ = define(Tool{
-	Name: "ask_user", Effect: Browses, Positional: []string{"reason"}, Example: `"Please sign in"`,
+	Name: "ask_user", Effect: Browses, Returns: aPage, Positional: []string{"reason"}, Example: `"Please sign in"`,
 	Description: "Hand the tab to the user, to sign in or pass a CAPTCHA, and wait until they are done.",
 }, func(c *Call, in askUserInput) (api.Result, error) {
 	return c.arrived(send(c, protocol.AskUser, protocol.AskArgs{Reason: in.Reason, Act: in.Act}))

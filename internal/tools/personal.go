@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"encoding/json"
 	"strings"
 
 	"drawbridge/internal/api"
@@ -15,7 +16,9 @@ func (c *Call) listed(listing protocol.Listing, err error) (api.Result, error) {
 		r.add("%s", listing.Note)
 	}
 	lines := listing.Lines
+	c.give(func(d *api.Data) { d.Lines = listing.Lines })
 	if listing.Revealed != nil {
+		c.give(func(d *api.Data) { d.Value, _ = json.Marshal(listing.Revealed) })
 		lines = append(lines, "value: "+*listing.Revealed)
 	}
 	if len(lines) > 0 {
@@ -41,7 +44,7 @@ type cookiesInput struct {
 }
 
 var _ = define(Tool{
-	Name: "cookies", Group: "storage", Effect: Writes, Positional: []string{"action", "name", "value"}, Example: "list",
+	Name: "cookies", Group: "storage", Effect: Writes, Returns: aListing, Positional: []string{"action", "name", "value"}, Example: "list",
 	Description: "A site's cookies. list shows names and attributes; get returns one value, after approval.",
 }, func(c *Call, in cookiesInput) (api.Result, error) {
 	if in.Action == "get" && in.Name == "" {
@@ -62,7 +65,7 @@ type storageInput struct {
 }
 
 var _ = define(Tool{
-	Name: "storage", Group: "storage", Effect: Writes, Positional: []string{"action", "name", "value"}, Example: "list --area session",
+	Name: "storage", Group: "storage", Effect: Writes, Returns: aListing, Positional: []string{"action", "name", "value"}, Example: "list --area session",
 	Description: "The site's local or session storage. list shows names; get returns one value, after approval.",
 }, func(c *Call, in storageInput) (api.Result, error) {
 	if in.Action == "get" && in.Name == "" {
@@ -78,7 +81,7 @@ type clipboardInput struct {
 }
 
 var _ = define(Tool{
-	Name: "clipboard", Group: "storage", Effect: Writes, Positional: []string{"action", "text"}, Example: "read",
+	Name: "clipboard", Group: "storage", Effect: Writes, Returns: aListing, Positional: []string{"action", "text"}, Example: "read",
 	Description: "Read or write the user's clipboard, from a tab of an allowed site.",
 }, func(c *Call, in clipboardInput) (api.Result, error) {
 	return c.listed(send(c, protocol.Clipboard, protocol.ClipboardArgs{Action: in.Action, Text: in.Text}))
@@ -91,7 +94,7 @@ type loginsInput struct {
 }
 
 var _ = define(Tool{
-	Name: "logins", Group: "storage", Effect: Writes, Positional: []string{"action", "name"}, Example: "save work",
+	Name: "logins", Group: "storage", Effect: Writes, Returns: aListing, Positional: []string{"action", "name"}, Example: "save work",
 	Description: "Save and restore the site's sign-in state by name. It stays in the browser.",
 }, func(c *Call, in loginsInput) (api.Result, error) {
 	return c.listed(send(c, protocol.Logins, protocol.LoginArgs{Action: in.Action, Name: in.Name}))
@@ -110,7 +113,7 @@ type historyInput struct {
 }
 
 var _ = define(Tool{
-	Name: "history", Group: "history", Effect: Reads, Positional: []string{"action", "text"}, Example: "search invoice --days 7",
+	Name: "history", Group: "history", Effect: Reads, Returns: aListing, Positional: []string{"action", "text"}, Example: "search invoice --days 7",
 	Description: "Search the user's recent history, or list the visits of one page.",
 }, func(c *Call, in historyInput) (api.Result, error) {
 	if in.Action == "visits" && in.URL == "" {
@@ -120,7 +123,7 @@ var _ = define(Tool{
 })
 
 var _ = define(Tool{
-	Name: "bookmarks", Group: "history", Effect: Reads, Positional: []string{"text"}, Example: "recipes",
+	Name: "bookmarks", Group: "history", Effect: Reads, Returns: aListing, Positional: []string{"text"}, Example: "recipes",
 	Description: "Search the bookmarks that the user added or used recently.",
 }, func(c *Call, in bookmarksInput) (api.Result, error) {
 	return c.listed(send(c, protocol.Bookmarks, protocol.HistoryArgs{Text: in.Text, Days: in.Days, Limit: in.Limit}))
@@ -138,7 +141,7 @@ type vaultInput struct {
 }
 
 var _ = define(Tool{
-	Name: "vault", Group: "vault", Effect: Writes, Positional: []string{"action", "target", "label"}, Example: "capture e31 gitea-token",
+	Name: "vault", Group: "vault", Effect: Writes, Returns: aListing, Positional: []string{"action", "target", "label"}, Example: "capture e31 gitea-token",
 	Description: "Store a redacted secret without seeing it, or list this site's labels. Type {{vault:LABEL}} to use one.",
 }, func(c *Call, in vaultInput) (api.Result, error) {
 	if in.Action == "list" {

@@ -51,7 +51,10 @@ func (c *Call) readAs(in Paged, convert func(protocol.Markup) (string, error)) (
 	c.agent.glance(c.tabKey(p.Tab), p)
 	ref := c.namer(p.Tab)
 	r := report{page.Untrusted(header(p, ref) + "\n" + page.Defuse(strings.TrimSpace(piece), ref))}
+	c.givePage(p, nil)
+	c.give(func(d *api.Data) { d.Content = piece })
 	if next > 0 {
+		c.give(func(d *api.Data) { d.Cursor = cursorAt(next) })
 		r.add("About %d tokens follow. To go on, pass cursor %q.", page.Tokens(text[next:]), cursorAt(next))
 	}
 	r.addLimits(p.Invisible, p.Truncated)
@@ -64,7 +67,7 @@ type readInput struct {
 }
 
 var _ = define(Tool{
-	Name: "read", Effect: Reads, Positional: []string{"target"}, Example: "--article",
+	Name: "read", Effect: Reads, Returns: aText, Positional: []string{"target"}, Example: "--article",
 	Description: "The page as Markdown, with link addresses and no refs.",
 }, func(c *Call, in readInput) (api.Result, error) {
 	return c.readAs(in.Paged, func(markup protocol.Markup) (string, error) {
@@ -73,7 +76,7 @@ var _ = define(Tool{
 })
 
 var _ = define(Tool{
-	Name: "html", Group: "read", Effect: Reads, Positional: []string{"target"}, Example: "main",
+	Name: "html", Group: "read", Effect: Reads, Returns: aText, Positional: []string{"target"}, Example: "main",
 	Description: "The page's or an element's HTML, without scripts, secrets and hidden text.",
 }, func(c *Call, in Paged) (api.Result, error) {
 	return c.readAs(in, func(markup protocol.Markup) (string, error) { return markup.HTML, nil })
@@ -85,7 +88,7 @@ type domInput struct {
 }
 
 var _ = define(Tool{
-	Name: "dom", Group: "read", Effect: Reads, Positional: []string{"target"}, Example: "--depth 4",
+	Name: "dom", Group: "read", Effect: Reads, Returns: aText, Positional: []string{"target"}, Example: "--depth 4",
 	Description: "The tree of elements with their ids and classes, for writing selectors.",
 }, func(c *Call, in domInput) (api.Result, error) {
 	return c.readAs(in.Paged, func(markup protocol.Markup) (string, error) { return page.Tree(markup.HTML, in.Depth), nil })
@@ -114,6 +117,7 @@ func (c *Call) report(in Reported, args protocol.ReportArgs, whenEmpty string) (
 	}
 	var r report
 	r.addSnapshot(c, p, v, budget, seen)
+	c.give(func(d *api.Data) { d.Lines = page.PlainLines(v.lines) })
 	return r.result(), nil
 }
 
@@ -123,7 +127,7 @@ type queryInput struct {
 }
 
 var _ = define(Tool{
-	Name: "query", Group: "read", Effect: Reads, Positional: []string{"selector"}, Example: `"table a"`,
+	Name: "query", Group: "read", Effect: Reads, Returns: aReport, Positional: []string{"selector"}, Example: `"table a"`,
 	Description: "The elements that match a CSS selector, in all frames and shadow roots, with refs, attributes and text.",
 }, func(c *Call, in queryInput) (api.Result, error) {
 	if len(in.Selector) > longestTarget {
@@ -133,13 +137,13 @@ var _ = define(Tool{
 })
 
 var _ = define(Tool{
-	Name: "forms", Group: "read", Effect: Reads, Description: "The page's forms and their fields, with refs.",
+	Name: "forms", Group: "read", Effect: Reads, Returns: aReport, Description: "The page's forms and their fields, with refs.",
 }, func(c *Call, in Reported) (api.Result, error) {
 	return c.report(in, protocol.ReportArgs{Kind: "forms"}, "The page has no fields.")
 })
 
 var _ = define(Tool{
-	Name: "page_info", Group: "read", Effect: Reads, Description: "Metadata, structured data, frames, images and links.",
+	Name: "page_info", Group: "read", Effect: Reads, Returns: aReport, Description: "Metadata, structured data, frames, images and links.",
 }, func(c *Call, in Reported) (api.Result, error) {
 	return c.report(in, protocol.ReportArgs{Kind: "info"}, "")
 })
@@ -151,7 +155,7 @@ type inspectInput struct {
 }
 
 var _ = define(Tool{
-	Name: "inspect", Group: "read", Effect: Reads, Positional: []string{"target"}, Example: "e12 --properties color",
+	Name: "inspect", Group: "read", Effect: Reads, Returns: aReport, Positional: []string{"target"}, Example: "e12 --properties color",
 	Description: "An element's box, computed styles and the rules that match it.",
 }, func(c *Call, in inspectInput) (api.Result, error) {
 	target, err := c.target(in.Target)

@@ -23,6 +23,9 @@ func Reference() string {
 		}
 		fmt.Fprintf(&page, "\n### `%s`\n\n%s Effect: %s.\n\n", tool.FullName(), tool.Description, tool.Effect)
 		listArguments(&page, tool.AgentSchema(), "")
+		if len(tool.Returns) > 0 && !slices.Equal(tool.Returns, anyData) {
+			fmt.Fprintf(&page, "\n[Data](agents.md#data): `%s`.\n", strings.Join(tool.Returns, "`, `"))
+		}
 		if tool.Example != "" {
 			fmt.Fprintf(&page, "\n`drawbridge %s %s`\n", tool.Name, tool.Example)
 		}

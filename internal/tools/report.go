@@ -37,6 +37,7 @@ func (r *report) addState(c *Call, outcome protocol.Outcome) {
 		r.add("%s", page.Defuse(note, ref))
 	}
 	if dialog := outcome.Dialog; dialog != nil {
+		c.give(func(d *api.Data) { d.Dialog = new(*dialog) })
 		r.add("A dialog is open (%s). Answer it with browser_handle_dialog.\n%s", dialog.Kind, page.Untrusted(page.Defuse(dialog.Message, ref)))
 	}
 	if outcome.Busy != "" {
@@ -70,6 +71,8 @@ func withoutFraming(maxTokens int) int { return max(maxTokens-framingTokens, (ma
 
 // addSnapshot shows as much of a view as maxTokens allows, beyond what is in seen.
 func (r *report) addSnapshot(c *Call, p *protocol.Page, v *view, maxTokens int, seen page.Seen) {
+	// Afterwards, so that the refs in the text are the same with data and without.
+	defer c.givePage(p, v.lines)
 	ref := c.namer(p.Tab)
 	if c.brief {
 		c.agent.markUnseen(v)
@@ -133,6 +136,7 @@ func (r *report) addChanges(c *Call, p *protocol.Page) (added bool) {
 		lines, budget = append(lines, header(p, ref)), snapshotTokens
 	}
 	changes, omitted := page.Changes(before.lines, now.lines, budget, ref)
+	c.giveChanges(p, before, now)
 	if changes != "" {
 		lines = append(lines, changes)
 	}
@@ -155,6 +159,7 @@ func (r *report) addChanges(c *Call, p *protocol.Page) (added bool) {
 func (r *report) addNextPage(c *Call, p *protocol.Page, now, before *view) {
 	menus := page.SameMenus(before.lines, now.lines)
 	r.addSnapshot(c, p, &view{lines: now.lines[menus:], cursors: now.cursors}, snapshotTokens, nil)
+	c.givePage(p, now.lines)
 	if c.brief {
 		c.agent.markUnseen(now)
 	} else if menus > 0 {

@@ -19,6 +19,7 @@ func SpecialSchemas() map[reflect.Type]*jsonschema.Schema {
 	return map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[[]byte]():                     {Type: "string", ContentEncoding: "base64"},
 		reflect.TypeFor[map[string]json.RawMessage](): {Type: "object"},
+		reflect.TypeFor[json.RawMessage]():            {},
 	}
 }
 

@@ -39,7 +39,7 @@ type snapshotInput struct {
 }
 
 var _ = define(Tool{
-	Name: "snapshot", Effect: Reads, Positional: []string{"target"},
+	Name: "snapshot", Effect: Reads, Returns: aPage, Positional: []string{"target"},
 	Description: "The page's text and controls, with refs.",
 }, func(c *Call, in snapshotInput) (api.Result, error) {
 	budget, err := in.budget(in.Saved)
@@ -81,7 +81,7 @@ type findInput struct {
 }
 
 var _ = define(Tool{
-	Name: "find", Effect: Reads, Positional: []string{"text"}, Example: `"Sign in"`,
+	Name: "find", Effect: Reads, Returns: aReport, Positional: []string{"text"}, Example: `"Sign in"`,
 	Description: "Search the whole page and return the matching lines, with refs.",
 }, func(c *Call, in findInput) (api.Result, error) {
 	if (strings.TrimSpace(in.Text) == "") == (in.Regex == "") {
@@ -111,6 +111,8 @@ var _ = define(Tool{
 			budget = 0
 		}
 		r.addMatches(page.Fit(found, budget, nil, c.namer(p.Tab)), count, p.Truncated || page.HasPartial(lines))
+		c.givePage(p, found)
+		c.give(func(d *api.Data) { d.Lines = page.PlainLines(found) })
 		r.addLimits(0, p.Truncated)
 		r.addPartial(lines)
 	}
@@ -163,7 +165,7 @@ const (
 )
 
 var _ = define(Tool{
-	Name: "wait_for", Effect: Reads, Positional: []string{"text"}, Example: `"Saved"`,
+	Name: "wait_for", Effect: Reads, Returns: aChange, Positional: []string{"text"}, Example: `"Saved"`,
 	Description: "Wait for text to come or go, or for a time.",
 }, func(c *Call, in waitInput) (api.Result, error) {
 	forText := in.Text != "" || in.TextGone != ""

@@ -92,7 +92,9 @@ func (b *runBrowser) Observe(ctx context.Context) (observation planner.Observati
 		text := header(p, ref) + "\n" + page.Show(now.lines, ref)
 		observation = planner.Observation{URL: p.URL, Text: text, Handoff: p.Handoff}
 		for _, control := range page.Controls(now.lines, ref) {
-			observation.Controls = append(observation.Controls, planner.Control(control))
+			observation.Controls = append(observation.Controls, planner.Control{
+				Ref: control.Ref, Role: control.Role, Name: page.WithoutMarks(control.Name), Line: control.Line,
+			})
 		}
 		return nil
 	})

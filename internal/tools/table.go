@@ -39,6 +39,8 @@ type Tool struct {
 	Group       string
 	Effect      Effect
 	Description string
+	// Returns names the fields of api.Data that its result has.
+	Returns []string
 	// Relays is set for a tool that only runs other calls, each of which has its own audit entry.
 	Relays bool
 	// Positional names the arguments that the CLI takes in order, and Example shows them.

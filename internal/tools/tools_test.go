@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"drawbridge/internal/api"
 	"drawbridge/internal/protocol"
 )
 
@@ -64,4 +65,24 @@ func FuzzAnyArgumentsAreDecodedOrRefusedAndLogNoTypedText(f *testing.F) {
 			t.Fatal("typed text was logged")
 		}
 	})
+}
+
+func TestEachResultHasTheDataThatItsToolDeclares(t *testing.T) {
+	for _, tool := range table {
+		for _, name := range tool.Returns {
+			if name != anyData[0] && tool.ResultSchema().Properties[name] == nil {
+				t.Errorf("%s declares %s, which is no field of api.Data", tool.Name, name)
+			}
+		}
+	}
+	tool, _ := Lookup("close")
+	secret := protocol.SecretStart + "token d1 7" + protocol.SecretEnd
+	for want, data := range map[string]api.Data{
+		`{"tabs":[]}`: {Title: "undeclared"},
+		`{"tabs":[{"number":0,"url":"","title":"[redacted]","window":0}]}`: {Tabs: []protocol.Tab{{Title: secret}}},
+	} {
+		if got, _ := json.Marshal(tool.declaredData(data)); string(got) != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
 }
