@@ -3,9 +3,6 @@
 package e2e
 
 import (
-	"fmt"
-	"os"
-	"sync"
 	"testing"
 
 	h "drawbridge/e2e/harness"
@@ -17,36 +14,13 @@ const unattended = `{
   "ask": "never", "paceMs": 0, "evaluate": true, "data": true
 }`
 
-type sharedWorld struct {
-	once  sync.Once
-	world *h.World
-	err   error
+var shared = map[string]*h.Shared{
+	"chromium": {Family: "chromium", Policy: unattended},
+	"firefox":  {Family: "firefox", Policy: unattended},
 }
-
-var shared = map[string]*sharedWorld{"chromium": {}, "firefox": {}}
 
 func TestMain(m *testing.M) {
-	os.Exit(run(m))
-}
-
-func run(m *testing.M) int {
-	dir, err := os.MkdirTemp("", "binary-")
-	if err == nil {
-		defer os.RemoveAll(dir)
-		err = h.Build(dir)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
-	}
-	defer func() {
-		for _, s := range shared {
-			if s.world != nil {
-				_ = s.world.Close()
-			}
-		}
-	}()
-	return m.Run()
+	h.Main(m, shared["chromium"], shared["firefox"])
 }
 
 func eachFamily(t *testing.T, test func(t *testing.T, family string)) {
@@ -59,16 +33,7 @@ func eachFamily(t *testing.T, test func(t *testing.T, family string)) {
 }
 
 func sharedBrowser(t *testing.T, family string) *h.World {
-	s := shared[family]
-	s.once.Do(func() {
-		if s.world, s.err = h.NewWorld(family); s.err == nil {
-			s.err = s.world.Launch(family, unattended)
-		}
-	})
-	if s.err != nil {
-		t.Fatal(s.err)
-	}
-	return s.world
+	return shared[family].World(t)
 }
 
 // scene is an agent with a site of its own.

@@ -29,7 +29,7 @@ var inapplicable = map[string]string{
 }
 
 func TestEveryConformanceScenarioAppliesOrHasAReason(t *testing.T) {
-	listing := mustRun(t, sharedWorld(t), npmProgram("conformance"), "list", "--server")
+	listing := mustRun(t, shared.World(t), npmProgram("conformance"), "list", "--server")
 	h.Contains(t, listing, applicable...)
 	for _, line := range regexp.MustCompile(`(?m)^\s*- (\S+)`).FindAllStringSubmatch(listing, -1) {
 		scenario := line[1]
@@ -44,7 +44,7 @@ func TestEveryConformanceScenarioAppliesOrHasAReason(t *testing.T) {
 }
 
 func TestConformance(t *testing.T) {
-	w := sharedWorld(t)
+	w := shared.World(t)
 	// The suite cannot send a token. Host and Origin reach the daemon as the suite sent them.
 	proxy := httptest.NewServer(&httputil.ReverseProxy{
 		Rewrite:   func(r *httputil.ProxyRequest) { r.Out.URL.Scheme, r.Out.URL.Host = "http", w.Home.Address() },

@@ -77,7 +77,7 @@ func receipt(name string, data []byte) string {
 }
 
 func TestPlainHTTPThroughAForwardedPort(t *testing.T) {
-	w := sharedWorld(t)
+	w := shared.World(t)
 	origin := forward(t, w.Home.Address())
 	post := func(authorization, tool string, args h.Args) (int, string) {
 		request := must(http.NewRequest(http.MethodPost, origin+"/v1/tools/"+tool, strings.NewReader(encode(t, args))))(t)
@@ -111,7 +111,7 @@ func TestPlainHTTPThroughAForwardedPort(t *testing.T) {
 }
 
 func TestMCPThroughAForwardedPort(t *testing.T) {
-	w := sharedWorld(t)
+	w := shared.World(t)
 	transport := &mcp.StreamableClientTransport{
 		Endpoint: forward(t, w.Home.Address()) + "/mcp", HTTPClient: &http.Client{Transport: authorizing(bearer(t, w))},
 	}

@@ -7,10 +7,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log"
 	"net/http"
-	"os"
 	"os/exec"
-	"sync"
 	"testing"
 	"time"
 
@@ -22,50 +21,13 @@ const unattended = `{"allow": ["127.0.0.1"], "ask": "never", "paceMs": 0, "evalu
 // quiet keeps the outside programs from asking for updates, reporting use or going through a proxy.
 var quiet = []string{"NO_UPDATE_NOTIFIER=1", "DO_NOT_TRACK=1", "OTEL_SDK_DISABLED=true", "NO_PROXY=*", "no_proxy=*", "NO_COLOR=1"}
 
-var shared struct {
-	once  sync.Once
-	world *h.World
-	err   error
-}
+var shared = &h.Shared{Family: "chromium", Policy: unattended}
 
 func TestMain(m *testing.M) {
-	if err := runTests(m); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-}
-
-func runTests(m *testing.M) error {
 	if err := install(); err != nil {
-		return err
+		log.Fatal(err)
 	}
-	dir, err := os.MkdirTemp("", "binary-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if err := h.Build(dir); err != nil {
-		return err
-	}
-	m.Run()
-	if shared.world != nil {
-		return shared.world.Close()
-	}
-	return nil
-}
-
-// sharedWorld has a running daemon and a Chromium.
-func sharedWorld(t *testing.T) *h.World {
-	t.Helper()
-	shared.once.Do(func() {
-		if shared.world, shared.err = h.NewWorld("chromium"); shared.err == nil {
-			shared.err = shared.world.Launch("chromium", unattended)
-		}
-	})
-	if shared.err != nil {
-		t.Fatal(shared.err)
-	}
-	return shared.world
+	h.Main(m, shared)
 }
 
 // try runs an outside program in the world's environment, and returns its standard output.

@@ -77,7 +77,7 @@ func playwrightTools(t *testing.T) []*mcp.Tool {
 }
 
 func TestCallsWrittenForPlaywrightAreAccepted(t *testing.T) {
-	w := sharedWorld(t)
+	w := shared.World(t)
 	ours := namesOf(everyTool(t, w))
 	var lacking []string
 	for _, tool := range playwrightTools(t) {

@@ -10,7 +10,7 @@ import (
 )
 
 func TestOverHTTPAnAgentIsASessionOrElseAName(t *testing.T) {
-	w := sharedWorld(t)
+	w := shared.World(t)
 	page := h.NewSite(t).Add(orderPage)
 	connect := func(name, version string) *h.Agent {
 		transport := &mcp.StreamableClientTransport{

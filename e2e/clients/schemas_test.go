@@ -74,7 +74,7 @@ func TestSchemasAreFlat(t *testing.T) {
 }
 
 func TestOpenAPIIsValidAndHasEveryTool(t *testing.T) {
-	w := sharedWorld(t)
+	w := shared.World(t)
 	request := must(http.NewRequest(http.MethodGet, "http://"+w.Home.Address()+"/v1/openapi.json", nil))(t)
 	request.Header.Set("Authorization", bearer(t, w))
 	status, text := h.Fetch(t, request)

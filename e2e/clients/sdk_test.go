@@ -88,21 +88,21 @@ func TestTypeScriptClientOrdersOverStdio(t *testing.T) {
 }
 
 func TestTypeScriptClientOrdersOverHTTP(t *testing.T) {
-	w := sharedWorld(t)
+	w := shared.World(t)
 	mustOrder(t, w, "node", "order.mjs", overHTTP(t, w))
 }
 
 func TestPythonClientOrdersOverStdio(t *testing.T) {
-	mustOrder(t, sharedWorld(t), python, "order.py", overStdio())
+	mustOrder(t, shared.World(t), python, "order.py", overStdio())
 }
 
 func TestPythonClientOrdersOverHTTP(t *testing.T) {
-	w := sharedWorld(t)
+	w := shared.World(t)
 	mustOrder(t, w, python, "order.py", overHTTP(t, w))
 }
 
 func TestInspectorListsToolsAndNavigates(t *testing.T) {
-	w := sharedWorld(t)
+	w := shared.World(t)
 	inspect := func(args ...string) string {
 		// It looks for its own package.json from the working folder.
 		dir := filepath.Join(nodeModules, "@modelcontextprotocol", "inspector-cli", "build")

@@ -17,7 +17,7 @@ var secretShape = regexp.MustCompile(`\b[A-Z2-7]{52}\b`)
 
 func TestStorePackages(t *testing.T) {
 	// They are built beside a paired browser, so that there are real secrets to leak.
-	w, out := sharedWorld(t), t.TempDir()
+	w, out := shared.World(t), t.TempDir()
 	if !secretShape.MatchString(bearer(t, w)) {
 		t.Fatal("secrets have a new shape, which this test must look for")
 	}

@@ -7,6 +7,7 @@ package applications
 import (
 	"context"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -83,16 +84,10 @@ var applications = []application{
 }
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "binary-")
-	if err == nil {
-		defer os.RemoveAll(dir)
-		err = h.Build(dir)
+	if _, err := os.Stat(programs); err != nil {
+		log.Fatal("the clients are not installed; make clients installs them")
 	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	m.Run()
+	h.Main(m)
 }
 
 // An account is a user who has installed one application.
