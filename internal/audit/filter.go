@@ -12,6 +12,19 @@ import (
 // labels are an entry's owner, agent, tool and outcome, in normal form.
 type labels [4]string
 
+// cover says whether a filter's labels select an entry's. An agent's name stands for its numbered namesakes too,
+// such as "name #2".
+func (wanted labels) cover(found labels) bool {
+	const agent = 1
+	for i, label := range wanted {
+		isNamesake := i == agent && strings.HasPrefix(found[i], label+"#")
+		if label != "" && label != found[i] && !isNamesake {
+			return false
+		}
+	}
+	return true
+}
+
 // filter is a query in normal form. What is empty matches everything.
 type filter struct {
 	labels labels
@@ -42,23 +55,22 @@ func (f filter) matches(r *record) bool {
 			return false
 		}
 	}
-	if f.labels != (labels{}) {
-		for i, label := range labelsOf(r.owner, r.Agent, r.Tool, r.Outcome) {
-			// An agent's name stands for its numbered namesakes too, such as "name #2".
-			if f.labels[i] != "" && f.labels[i] != label && !strings.HasPrefix(label, f.labels[i]+"#") {
-				return false
-			}
-		}
+	if f.labels != (labels{}) && !f.labels.cover(labelsOf(r.owner, r.Agent, r.Tool, r.Outcome)) {
+		return false
 	}
 	return f.site == address{} || f.site.covers(addressOf(r.Site))
 }
 
 // needles are texts that the indexedText of every match contains.
 func (f filter) needles() []string {
-	needles := append([]string{withoutWWW(f.site.host)}, f.words...)
+	needles := slices.Clone(f.words)
+	if host := withoutWWW(f.site.host); host != "" {
+		needles = append(needles, host)
+	}
 	for _, label := range f.labels {
 		if label != "" {
-			needles = append(needles, labelNeedle(label))
+			// Its end stays open, for an agent's namesakes.
+			needles = append(needles, labelMark+label)
 		}
 	}
 	return needles

@@ -8,28 +8,28 @@ import (
 )
 
 // indexTable is the search index. It only narrows a search down, so it needs no positions. It keeps its own copy of
-// the text, which lets SQLite's integrity check vouch for it.
+// the text, which lets SQLite's integrity check vouch for it, and lets a search rule entries out without loading them.
 const indexTable = `CREATE VIRTUAL TABLE search USING fts5(text, tokenize='trigram case_sensitive 1', detail=none, columnsize=0)`
 
 const (
 	// batchSize is how many entries indexing and pruning take at a time, which bounds how long an append waits.
 	batchSize     = 200
 	pagesPerMerge = 50
-	// mostTrigrams is where one more costs a search more than it rules out.
+	// Beyond these, one more costs a search more than it rules out.
 	mostTrigrams = 32
+	mostWords    = 32
+	// labelMark sets a label off from the same letters in other text.
+	labelMark = "\t"
 )
 
 // indexedText holds everything that a filter's needles can name. Verify computes it again, so it is part of the format.
 func (r *record) indexedText() string {
 	parts := []string{r.text(), addressOf(r.Site).host}
 	for _, label := range labelsOf(r.owner, r.Agent, r.Tool, r.Outcome) {
-		parts = append(parts, labelNeedle(label))
+		parts = append(parts, labelMark+label+labelMark)
 	}
 	return strings.Join(parts, " ")
 }
-
-// labelNeedle sets a label off from the same letters in other text.
-func labelNeedle(label string) string { return "\t" + label + "\t" }
 
 // indexQuery selects every entry that has all the needles, and some more. It is empty where they are too short.
 func indexQuery(needles []string) string {

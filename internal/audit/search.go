@@ -73,19 +73,15 @@ func (s *search) run(tx *sql.Tx) error {
 	if err != nil {
 		return err
 	}
-	wanted := indexQuery(s.needles())
-	if wanted == "" || indexed == 0 {
-		return s.collect(tx, everyEntry, s.first, s.last)
+	if len(s.needles()) == 0 || indexed == 0 {
+		return s.collect(tx, everyEntry(s.first, s.last))
 	}
-	passes := []func() error{
-		func() error { return s.collect(tx, indexedEntries, s.first, min(s.last, indexed), wanted) },
-		func() error { return s.collect(tx, everyEntry, max(s.first, indexed+1), s.last) },
-	}
+	sources := []source{s.candidates(s.first, min(s.last, indexed)), everyEntry(max(s.first, indexed+1), s.last)}
 	if s.newestFirst {
-		slices.Reverse(passes)
+		slices.Reverse(sources)
 	}
-	for _, pass := range passes {
-		if err := pass(); err != nil || len(s.found) == s.limit {
+	for _, from := range sources {
+		if err := s.collect(tx, from); err != nil || len(s.found) == s.limit {
 			return err
 		}
 	}
@@ -105,23 +101,43 @@ func (s *search) narrowToPeriod(tx *sql.Tx) error {
 }
 
 // source is a way to the entries between two numbers. Its clauses end in a condition, and yield entries in the order of key.
-type source struct{ clauses, key string }
+type source struct {
+	clauses, key string
+	args         []any
+}
 
-var (
-	everyEntry = source{"NOT INDEXED WHERE seq BETWEEN ? AND ?", "seq"}
-	// The index drives this join, so that a search stops reading it at its limit.
-	indexedEntries = source{
-		"NOT INDEXED JOIN search ON seq = +search.rowid WHERE search.rowid BETWEEN ? AND ? AND search MATCH ?", "search.rowid",
+func everyEntry(first, last int) source {
+	return source{"NOT INDEXED WHERE seq BETWEEN ? AND ?", "seq", []any{first, last}}
+}
+
+// candidates yields the indexed entries that may match. The index drives the join, so that a search
+// stops reading it at its limit.
+func (f filter) candidates(first, last int) source {
+	from := source{
+		"NOT INDEXED JOIN search ON seq = +search.rowid WHERE search.rowid BETWEEN ? AND ?", "search.rowid", []any{first, last},
 	}
-)
+	if trigrams := indexQuery(f.needles()); trigrams != "" {
+		from.require("search MATCH ?", trigrams)
+	}
+	// Trigrams say nothing of a short word, and little of one whose parts are common.
+	for _, word := range f.words[:min(len(f.words), mostWords)] {
+		from.require("instr(search.text, ?)", word)
+	}
+	return from
+}
+
+func (s *source) require(condition string, arg any) {
+	s.clauses += " AND " + condition
+	s.args = append(s.args, arg)
+}
 
 // collect adds the matches among a source's entries, up to the limit.
-func (s *search) collect(tx *sql.Tx, from source, args ...any) error {
+func (s *search) collect(tx *sql.Tx, from source) error {
 	clauses := from.clauses + " AND time BETWEEN ? AND ? AND " + unconcluded + " ORDER BY " + from.key
 	if s.newestFirst {
 		clauses += " DESC"
 	}
-	return eachRecord(tx, clauses, append(args, s.since, s.until), func(r *record) error {
+	return eachRecord(tx, clauses, append(from.args, s.since, s.until), func(r *record) error {
 		if s.matches(r) {
 			s.found = append(s.found, r.AuditEntry)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -19,6 +20,7 @@ func TestFiltersTakeWhatPeopleType(t *testing.T) {
 	l.mustAppend("b", entry{Site: "https://shop.test"})
 	l.mustAppend("b", entry{Site: "https://api.shop.test"})
 	l.mustAppend("b", entry{Site: "https://myshop.test"})
+	l.mustAppend("a#2", entry{Agent: "Claude Code #2"})
 	for range batchSize {
 		l.mustAppend("b", entry{})
 	}
@@ -27,7 +29,10 @@ func TestFiltersTakeWhatPeopleType(t *testing.T) {
 		query query
 		want  []int
 	}{
-		{query{Agent: " claudecode "}, []int{1}},
+		{query{Agent: " claudecode "}, []int{11, 1}},
+		{query{Agent: "claude code #2"}, []int{11}},
+		{query{Text: "ü 0%"}, []int{3}},
+		{query{Text: strings.Repeat("ü ", 1300)}, []int{3}},
 		{query{Agent: "claude"}, nil},
 		{query{Tool: "Fill form"}, []int{1}},
 		{query{Tool: "BROWSER_CLICK"}, []int{2}},
