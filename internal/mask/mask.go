@@ -3,34 +3,49 @@ package mask
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"io"
 	"net/url"
 	"slices"
+	"strings"
 )
 
-const placeholder = "[redacted]"
+const (
+	placeholder = "[redacted]"
+	// A shorter piece of a value may well be ordinary text.
+	shortestPiece = 8
+)
 
-// Writer replaces each value, also URL- or base64-encoded. It holds back only what could be the start of one.
+// Writer replaces each value, also URL- or base64-encoded, and each line of one that has several. It holds back only what could be the start of one.
 type Writer struct {
-	out     io.Writer
-	needles [][]byte
+	out io.Writer
+	// needles are kept by their first byte, longest first.
+	needles [256][][]byte
 	held    []byte
 }
 
 // NewWriter masks values in what is written to out. Close writes the rest.
 func NewWriter(out io.Writer, values []string) *Writer {
-	w := &Writer{out: out}
+	var forms []string
 	for _, value := range values {
-		for _, form := range append(inBase64(value), value, url.QueryEscape(value), url.PathEscape(value)) {
-			if len(form) >= min(len(value), 8) && form != "" {
-				w.needles = append(w.needles, []byte(form))
-			}
-		}
+		forms = append(forms, formsOf(value)...)
 	}
-	slices.SortFunc(w.needles, func(a, b []byte) int { return len(b) - len(a) })
-	w.needles = slices.CompactFunc(w.needles, bytes.Equal)
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	w := &Writer{out: out}
+	for _, form := range slices.Compact(forms) {
+		w.needles[form[0]] = append(w.needles[form[0]], []byte(form))
+	}
 	return w
+}
+
+func formsOf(value string) []string {
+	forms := append(inBase64(value), value, url.QueryEscape(value), url.PathEscape(value))
+	// Shells, loggers and JSON each put something else between the lines of a key.
+	for line := range strings.Lines(value) {
+		forms = append(forms, strings.TrimSpace(line))
+	}
+	return slices.DeleteFunc(forms, func(form string) bool { return form == "" || len(form) < min(len(value), shortestPiece) })
 }
 
 // inBase64 encodes value for each place in a group of three bytes at which it can start, as it does after the user's
@@ -56,10 +71,7 @@ func (w *Writer) flush(atEnd bool) error {
 	rest := w.held
 scan:
 	for len(rest) > 0 {
-		for _, needle := range w.needles {
-			if needle[0] != rest[0] {
-				continue
-			}
+		for _, needle := range w.needles[rest[0]] {
 			if bytes.HasPrefix(rest, needle) {
 				masked, rest = append(masked, placeholder...), rest[len(needle):]
 				continue scan

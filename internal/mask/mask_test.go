@@ -25,6 +25,16 @@ func TestAValueGoesInEachOfItsForms(t *testing.T) {
 	}
 }
 
+func TestTheLinesOfAKeyGoWhateverStandsBetweenThem(t *testing.T) {
+	const key = "MC4CAQAwBQYDK2Vw\r\n  BCIEIHq7Lw92xRbT\n}\n"
+	for _, between := range []string{" ", `\n`, "\nlog: "} {
+		got := masked("MC4CAQAwBQYDK2Vw"+between+"BCIEIHq7Lw92xRbT {}", 3, key)
+		if want := "[redacted]" + between + "[redacted] {}"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestAValueGoesWhereverItStartsInBase64(t *testing.T) {
 	const value = "q7Lw92xRbT4mZk81VnPc65Hd"
 	for user, want := range map[string]string{

@@ -72,7 +72,13 @@ function spellings(value: string): Needle[] {
   const utf8 = Array.from(new TextEncoder().encode(value), (byte) => String.fromCharCode(byte)).join("");
   // `btoa` in a page encodes Latin-1, not UTF-8.
   const byteStrings = new Set(/[\u0100-\uffff]/.test(value) ? [utf8] : [utf8, value]);
-  const needles = [{ text: value }, { text: value.replaceAll(" ", "+") }, ...[...byteStrings].flatMap(inBase64)];
+  // Fields and servers change what stands between the lines of a key.
+  const lines = value.includes("\n") ? value.split("\n").map((line) => line.trim()) : [];
+  const texts = [value, ...lines.filter((line) => line.length >= MIN_LONG)];
+  const needles = [
+    ...texts.flatMap((text) => [{ text }, { text: text.replaceAll(" ", "+") }]),
+    ...[...byteStrings].flatMap(inBase64),
+  ];
   return [...new Map(needles.map((needle) => [needle.text, needle])).values()];
 }
 

@@ -67,6 +67,14 @@ test("leaves text without a known value alone", () => {
   );
 });
 
+test("masks each line of a value, whatever stands between them", () => {
+  const known = knowing("abandon ability able\nabout above absent\n}\n");
+  for (const between of [" ", "\r\n", "<br>"]) {
+    const text = `abandon ability able${between}about above absent {}`;
+    assert.equal(known.mask(text), `[redacted]${between}[redacted] {}`);
+  }
+});
+
 test("masks a short value only on request", () => {
   const known = knowing("4821", "");
   assert.equal(known.mask("order 4821 shipped"), "order 4821 shipped");
