@@ -240,6 +240,21 @@ func TestAModelThatMisbehavesAchievesNothing(t *testing.T) {
 	})
 }
 
+func TestResumingARunOpensItsBrowserAgain(t *testing.T) {
+	w := h.MustWorld(t, "chromium")
+	w.Env = []string{"HOME=" + w.Dir, "XDG_CONFIG_HOME="}
+	w.AddUser(t)
+	w.MustRun(t, 0, "launch", w.User.Path())
+	ended := begin(t, w, "run", "--recipe", "gitea-token", "--url", h.NewSite(t).URL(""))
+	h.Await(t, "the question", func() bool { return w.Waiting() > 0 })
+	w.KillBrowser(t)
+	ended = begin(t, w, "runs", "resume", runID.FindStringSubmatch(ended(1))[1])
+	h.Await(t, "the question", func() bool { return w.Waiting() > 0 })
+	w.User.Connect()
+	h.Contains(t, w.Answer(t, "deny"), "Resume this run?")
+	ended(1)
+}
+
 func TestARunIsStartedAndFollowedOnTheDashboard(t *testing.T) {
 	withUser(t, `{"paceMs": 0}`, func(t *testing.T, s scene) {
 		w := s.World

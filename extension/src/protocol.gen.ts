@@ -483,6 +483,7 @@ export interface Run {
   url: string;
   origins: Array<string>;
   recipe?: string;
+  browser?: string;
   status: "running" | "waiting" | "paused" | "done" | "failed" | "cancelled";
   message?: string;
   steps: Array<RunStep>;

@@ -38,9 +38,9 @@ func execCommand() *cobra.Command {
 				}
 				names, request.Labels = append(names, parts[1]), append(request.Labels, parts[2])
 			}
-			program := exec.CommandContext(command.Context(), argv[0], argv[1:]...)
-			if program.Err != nil {
-				return usage(program.Err)
+			// Nobody should be asked to release a secret to a program that cannot run.
+			if _, err := exec.LookPath(argv[0]); err != nil {
+				return usage(err)
 			}
 			if err := ensureBrowser(command, c, browser); err != nil {
 				return err
@@ -48,9 +48,13 @@ func execCommand() *cobra.Command {
 			command.PrintErrln("Waiting for your approval in the browser.")
 			body, _ := json.Marshal(request)
 			var released protocol.Released
-			if err := c.Do(command.Context(), http.MethodPost, "/v1/secrets", http.Header{api.HeaderBrowser: {browser}}, body, &released); err != nil {
+			err := c.Do(command.Context(), http.MethodPost, "/v1/secrets", http.Header{api.HeaderBrowser: {browser}}, body, &released)
+			if command.Context().Err() != nil {
+				return protocol.Fail(protocol.CodeCancelled, "the program was not started.")
+			} else if err != nil {
 				return err
 			}
+			program := exec.CommandContext(command.Context(), argv[0], argv[1:]...)
 			program.Env = os.Environ()
 			for i, value := range released.Revealed[:min(len(names), len(released.Revealed))] {
 				program.Env = append(program.Env, names[i]+"="+value)

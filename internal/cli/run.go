@@ -69,6 +69,11 @@ func postRun(ctx context.Context, c *client.Client, call api.RunCall) (run proto
 	return run, err
 }
 
+// watchRun streams a run as it is, and then each change.
+func watchRun(ctx context.Context, c *client.Client, id string) (*http.Response, error) {
+	return c.Stream(ctx, http.MethodGet, "/v1/runs/"+url.PathEscape(id), nil, nil)
+}
+
 // withFlags names the flags for the daemon's messages, which the dashboard shows too.
 var withFlags = strings.NewReplacer(
 	"the start page", "the start page (--url)",
@@ -100,7 +105,7 @@ func postAndWatch(command *cobra.Command, c *client.Client, call api.RunCall) er
 		return err
 	}
 	command.Printf("Run %s: %s\n", run.ID, printable(run.Goal))
-	response, err := c.Stream(ctx, http.MethodGet, "/v1/runs/"+url.PathEscape(run.ID), nil, nil)
+	response, err := watchRun(ctx, c, run.ID)
 	if err != nil {
 		return err
 	}
@@ -179,12 +184,32 @@ func runsCommand() *cobra.Command {
 	return command
 }
 
+// ensureBrowserOf opens the agent profile for a paused run, whose browser may have been closed since.
+func ensureBrowserOf(command *cobra.Command, c *client.Client, id string) error {
+	if err := c.EnsureDaemon(command.Context()); err != nil {
+		return err
+	}
+	response, err := watchRun(command.Context(), c, id)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	var run protocol.Run
+	if err := json.NewDecoder(response.Body).Decode(&run); err != nil || run.Status != "paused" {
+		return err
+	}
+	return ensureBrowser(command, c, run.Browser)
+}
+
 func controlCommand(use, short string) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: short, Args: cobra.ExactArgs(strings.Count(use, " ")),
 		RunE: withClient(func(command *cobra.Command, c *client.Client, args []string) error {
 			call := api.RunCall{Control: &protocol.RunControl{ID: args[0], Action: command.Name(), Name: strings.Join(args[1:], "")}}
 			if command.Name() == "resume" {
+				if err := ensureBrowserOf(command, c, args[0]); err != nil {
+					return err
+				}
 				return postAndWatch(command, c, call)
 			}
 			run, err := postRun(command.Context(), c, call)

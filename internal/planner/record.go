@@ -115,6 +115,19 @@ func (r *record) achieved() []recipe.Step {
 func (r *record) conclude(how *ending) {
 	r.Status, r.Message, r.detail = how.status, how.message, how.detail
 	r.settleInterrupted()
+	if label, lost := r.lostSecret(); lost && how.status != paused {
+		r.Message += " The secret on the page was not stored as " + label + ". Take it from the run's tab, or revoke it."
+	}
+}
+
+// lostSecret says whether the last step was a capture that stored nothing. The site may never show that secret again.
+func (r *record) lostSecret() (label string, lost bool) {
+	if len(r.Steps) == 0 {
+		return "", false
+	}
+	last := r.Steps[len(r.Steps)-1]
+	isLost := last.Outcome == outcomeNotDone || last.Outcome == protocol.CodeDenied
+	return last.Action.Label, isLost && last.Action.Do == action.Capture
 }
 
 func (r *record) settleInterrupted() {
@@ -156,7 +169,7 @@ func (r *record) view() protocol.Run {
 		}
 	}
 	return protocol.Run{
-		ID: r.ID, Goal: r.Goal, URL: r.URL, Origins: append([]string{}, r.Origins...), Recipe: r.Recipe,
+		ID: r.ID, Goal: r.Goal, URL: r.URL, Origins: append([]string{}, r.Origins...), Recipe: r.Recipe, Browser: r.Browser,
 		Status: r.Status, Message: strings.TrimSpace(r.Message + " " + oneLine(r.detail, longestDetail)), Steps: steps,
 		Started: r.Started, DurationMs: r.DurationMs, ModelCalls: r.ModelCalls, Tokens: r.Tokens,
 	}

@@ -34,6 +34,23 @@ func TestAClickThatWasStillHeldIsNotInDoubtAfterARestart(t *testing.T) {
 	}
 }
 
+func TestARunThatEndsAtItsCaptureSaysThatTheSecretIsNotStored(t *testing.T) {
+	const notStored = "not stored as gitea-token"
+	w := newWorld(t)
+	w.browser.failOnce("e6", protocol.CodeDenied)
+	wantText(t, w.mustRun(replayOf("gitea-token"), failed).Message, notStored)
+
+	w = newWorld(t)
+	begun := w.browser.hangOn("e6", "asked")
+	id := w.mustStart(replayOf("gitea-token"), "")
+	<-begun
+	wantText(t, w.mustControl(id, "cancel", "").Message, notStored)
+
+	w = newWorld(t)
+	w.browser.failOnce("e5", protocol.CodeDenied)
+	wantNone(t, w.mustRun(replayOf("gitea-token"), failed).Message, notStored)
+}
+
 func TestARunShowsThatItWaitsForASlowModelAndItsClockGoesOn(t *testing.T) {
 	defer func(usual time.Duration) { slowReply = usual }(slowReply)
 	slowReply = 0
@@ -59,7 +76,9 @@ func TestARunShowsThatItWaitsForASlowModelAndItsClockGoesOn(t *testing.T) {
 }
 
 func TestAFailureThatMayPassLeavesTheRunResumable(t *testing.T) {
-	for code, script := range map[string]string{"model_busy": "503 503 503 503", "model_quota": "402", "model_failed": "404", "model_key": "401"} {
+	for script, code := range map[string]string{
+		"503 503 503 503": "model_busy", "402": "model_quota", "404": "model_failed", "200": "model_failed", "401": "model_key",
+	} {
 		w := newWorld(t, append(strings.Fields(script), finish)...)
 		id := w.mustStart(w.goal(), modelKey)
 		wantText(t, w.await(id, paused).Message, code+":", "resume the run")

@@ -23,7 +23,9 @@ type Run struct {
 	URL     string   `json:"url"`
 	Origins []string `json:"origins"`
 	Recipe  string   `json:"recipe,omitempty"`
-	Status  string   `json:"status" enum:"running,waiting,paused,done,failed,cancelled"`
+	// Browser is the one that the run was started for, if one was named.
+	Browser string `json:"browser,omitempty"`
+	Status  string `json:"status" enum:"running,waiting,paused,done,failed,cancelled"`
 	// Message says what the run waits for, or how it ended.
 	Message string    `json:"message,omitempty"`
 	Steps   []RunStep `json:"steps"`

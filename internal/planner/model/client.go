@@ -136,7 +136,7 @@ func (c *Client) askOnce(ctx context.Context, prompt Prompt) (Reply, *Failure) {
 	}
 	reply, ok := dialect.read(body)
 	if !ok {
-		return Reply{}, fail("model_failed", "%s did not answer as a model does; check the model's endpoint", c.endpoint.URL)
+		return Reply{}, notAReply(c.endpoint, body)
 	}
 	reply.Calls = 1
 	switch {

@@ -61,6 +61,14 @@ func unreachable(e Endpoint, err error) *Failure {
 	return failure
 }
 
+// notAReply may pass: a gateway that has sent its status reports a later failure in the body, and a network's
+// sign-in page answers in the endpoint's place.
+func notAReply(e Endpoint, body []byte) *Failure {
+	failure := failForNow("model_failed", "%s did not answer as a model does; check the model's endpoint", e.URL)
+	_, failure.Detail = readComplaint(body)
+	return failure
+}
+
 // quotaCodes come with status 429 like a rate limit, but waiting does not help. 3036 is Workers AI's daily quota.
 var quotaCodes = []string{"3036", "insufficient_quota"}
 
