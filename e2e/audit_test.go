@@ -128,17 +128,17 @@ func TestTheLogHoldsWhatWasDoneAndNoneOfWhatWasEntered(t *testing.T) {
 		timeline.AwaitText("select_option")
 		w.Picture(timeline, "audit")
 		timeline.Type("#audit-text", "refusal")
-		timeline.ClickText("Search")
-		h.Await(t, "the search", func() bool {
-			text := timeline.Text()
-			return strings.Contains(text, "blocked.localhost") && !strings.Contains(text, "select_option")
-		})
+		// An export follows the filters as they were typed, and the timeline does too.
 		for button, flag := range map[string]string{"CSV": "csv", "JSON Lines": "json"} {
 			file := download(t, w, timeline, "Export "+button, "Exported 1 row", "*."+flag+"*")
 			if printed := w.MustRun(t, 0, "audit", "--search", "refusal", "--"+flag); string(file) != printed {
 				t.Errorf("the dashboard exports %q, and the command %q", file, printed)
 			}
 		}
+		h.Lacks(t, timeline.Text(), "select_option")
+		timeline.Type("#audit-text", "")
+		timeline.ClickText("Search")
+		timeline.AwaitText("select_option")
 	})
 }
 

@@ -97,6 +97,7 @@ func TestASecretIsCapturedUsedAndHandedOverUnseen(t *testing.T) {
 		h.Lacks(t, s.Seen()+traffic(), secret)
 
 		program := []string{"exec", "--env", "KEY=site-key", "--", "sh", "-c", `echo "length ${#KEY}, $KEY"; printf %s "$KEY" >&2; exit 7`, "--password=Hunter2-Planted", "-u", "ada:Hunter2", "-pHunter2"}
+		h.Contains(t, w.MustRun(t, 2, "exec", "--env", "KEY=site-key", "--", "./absent.sh"), "absent.sh")
 		ended := begin(t, w, program...)
 		w.Answer(t, "deny")
 		h.Lacks(t, ended(4), "length")
@@ -154,9 +155,10 @@ func download(t *testing.T, w *h.World, page *user.Page, button, said, pattern s
 	return file
 }
 
+// restore chooses the file as Windows PowerShell would have copied it: in UTF-16, with CRLF.
 func restore(page *user.Page, file []byte, passphrase string) {
 	page.Type("#restore-passphrase", passphrase)
-	page.Eval(fmt.Sprintf(`(() => { const chosen = new DataTransfer(); chosen.items.add(new File([%q], "backup.json"));
+	page.Eval(fmt.Sprintf(`(() => { const chosen = new DataTransfer(); chosen.items.add(new File([Uint16Array.from(%q, (c) => c.charCodeAt(0))], "backup.json"));
 		document.querySelector("#restore-file").files = chosen.files })()`, "\uFEFF"+strings.ReplaceAll(string(file), "\n", "\r\n")), nil)
 	page.ClickText("Restore backup")
 }
@@ -213,6 +215,10 @@ func TestTheVaultKeepsItsRecordsThroughEveryChange(t *testing.T) {
 			t.Fatal(values)
 		}
 
+		addSecret(page, "later", "example.org", "value-four")
+		page.AwaitText("in no backup")
+		h.Lacks(t, page.Text(), "Backup saved")
+
 		other := h.MustWorld(t, map[string]string{"chromium": "firefox", "firefox": "chromium"}[family])
 		other.AddUser(t)
 		other.MustRun(t, 0, "launch", other.User.Path())
@@ -239,9 +245,12 @@ func TestTheVaultKeepsItsRecordsThroughEveryChange(t *testing.T) {
 		other.User.Connect()
 		// Starting again loses nothing.
 		page = other.Dashboard("vault")
+		restore(page, released[1:], "new passphrase")
+		page.AwaitText("cut short")
 		page.ClickText("Forgot the passphrase?")
 		page.ClickText("Set vault aside")
 		page.AwaitText("Vaults set aside")
+		h.Lacks(t, page.Text(), "cut short")
 		other.Picture(page, "vault-aside")
 		page = createVault(other)
 		page.ClickText("Bring back")

@@ -23,7 +23,8 @@ export async function merge(source: vault.Stored, passphrase: string): Promise<{
     let [restored, present] = [0, 0];
     for (const { record, secret } of arriving) {
       if (!secret) {
-        remarks.push(`${quote(String(record.label))} is damaged in the backup.`);
+        const name = typeof record.label === "string" ? quote(record.label) : "A record without a label";
+        remarks.push(`${name} is damaged in the backup.`);
         continue;
       }
       const held = own.find((other) => holds(other, record, secret));
@@ -58,7 +59,7 @@ async function openOwnVault(passphrase: string): Promise<void> {
   if (state === "locked") await vault.unlock(passphrase).catch(ignore);
   if (vault.vaultSummary().state === "locked") {
     throw new Error(
-      "This browser's vault is locked with another passphrase. Unlock it first. If you have forgotten that one, start again.",
+      "This browser's vault is locked with another passphrase. Unlock it first, or choose “Forgot the passphrase?” above.",
     );
   }
 }

@@ -54,6 +54,8 @@ export async function connectProvider(provider: OAuthProvider, whenTaken: WhenTa
   const entry = { label: checkedLabel(provider.label), origin: checkedOrigin(provider.origin) };
   secureAddress(provider.tokenUrl);
   const { searchParams } = await authorize(provider);
+  if (vault.vaultSummary().state !== "unlocked")
+    throw new Error("The vault was locked before the provider answered, so nothing was stored. Connect again.");
   const pending = await vault.swapPending<{ state: string; verifier: string }>(undefined);
   const code = searchParams.get("code");
   if (!pending || searchParams.get("state") !== pending.state)

@@ -14,11 +14,11 @@ const HOUR_MS = 3_600_000;
 const PERIOD_HOURS = { "Any time": 0, "Last hour": 1, "Last day": 24, "Last week": 168, "Last 30 days": 720 };
 
 export function auditSection(): Section {
-  const results = timeline();
-  const filters = filterForm(results.search);
+  const filters = filterForm((query) => results.search(query));
+  const results = timeline(filters.read);
   const view = section(
     "What agents did and what you decided. The log holds no typed text and no secrets.",
-    h("search", { class: "card" }, filters),
+    h("search", { class: "card" }, filters.element),
     results.element,
   );
   let open = false;
@@ -35,7 +35,7 @@ export function auditSection(): Section {
   };
 }
 
-function filterForm(search: (query: AuditQuery) => Promise<void>): HTMLElement {
+function filterForm(search: (query: AuditQuery) => Promise<void>): { element: HTMLElement; read(): AuditQuery } {
   const text = input("audit-text", { type: "search" });
   const agent = input("audit-agent");
   const site = input("audit-site");
@@ -55,22 +55,30 @@ function filterForm(search: (query: AuditQuery) => Promise<void>): HTMLElement {
       element.reset();
       void search({});
     }),
-    onSubmit() {
-      const hours = Number(period.value);
-      return search({
-        text: filled(text),
-        agent: filled(agent),
-        site: filled(site),
-        tool: filled(tool),
-        outcome: filled(outcome),
-        since: hours ? Date.now() - hours * HOUR_MS : undefined,
-      });
-    },
+    onSubmit: () => search(read()),
   });
-  return element;
+
+  function read(): AuditQuery {
+    const hours = Number(period.value);
+    return {
+      text: filled(text),
+      agent: filled(agent),
+      site: filled(site),
+      tool: filled(tool),
+      outcome: filled(outcome),
+      since: hours ? Date.now() - hours * HOUR_MS : undefined,
+    };
+  }
+  return { element, read };
 }
 
-function timeline(): { element: HTMLElement; search(query: AuditQuery): Promise<void>; reload(): Promise<void> } {
+interface Timeline {
+  element: HTMLElement;
+  search(query: AuditQuery): Promise<void>;
+  reload(): Promise<void>;
+}
+
+function timeline(typedQuery: () => AuditQuery): Timeline {
   const feedback = new Feedback("audit-feedback");
   const rows = list<AuditEntry>(h("ol", { id: "audit-entries", class: "rows" }), {
     row: entryRow,
@@ -101,17 +109,25 @@ function timeline(): { element: HTMLElement; search(query: AuditQuery): Promise<
     });
   }
 
+  function search(wanted: AuditQuery): Promise<void> {
+    query = wanted;
+    return load([]);
+  }
+
+  /** Filters that were typed count without a search, or the file would hold more than the user meant to share. */
+  async function exportTyped(format: AuditExport["format"]): Promise<void> {
+    await search(typedQuery());
+    await feedback.run(() => exportMatches(query, format));
+  }
+
   const exportButton = (label: string, format: AuditExport["format"]) =>
-    button(label, () => feedback.run(() => exportMatches(query, format)), { class: "small" });
+    button(label, () => exportTyped(format), { class: "small" });
   const exports = [exportButton("Export CSV", "csv"), exportButton("Export JSON Lines", "jsonl")];
   const top = row(h("h2", { class: "grow" }, "Timeline"), ...exports, newer, older);
   return {
     element: h("section", { class: "card" }, top, feedback.element, rows.element),
     reload: () => load([]),
-    search(wanted) {
-      query = wanted;
-      return load([]);
-    },
+    search,
   };
 }
 

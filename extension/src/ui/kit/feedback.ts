@@ -4,6 +4,11 @@ import { h, setText } from "./dom";
 /** Work that the user started. A string that it returns is shown as its result. */
 export type Task = () => unknown;
 
+/** Takes back what the controls within an element said, once it no longer holds. */
+export function clearFeedback(within: HTMLElement): void {
+  for (const line of within.querySelectorAll<HTMLElement>(".feedback")) setText(line, "");
+}
+
 /** The line beside a control that says how its last use ended. */
 export class Feedback {
   readonly element: HTMLElement;

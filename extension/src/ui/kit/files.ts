@@ -9,6 +9,15 @@ export function download(name: string, json: string): void {
   setTimeout(() => URL.revokeObjectURL(url), DOWNLOAD_MS);
 }
 
+/** Unlike `Blob.text`, a FileReader follows a byte order mark, such as the one of UTF-16 that Windows tools write. */
 export async function chosenText(picker: HTMLInputElement): Promise<string | undefined> {
-  return picker.files?.[0]?.text();
+  const file = picker.files?.[0];
+  if (!file) return undefined;
+  const reader = new FileReader();
+  await new Promise((resolve) => {
+    reader.onloadend = resolve;
+    reader.readAsText(file);
+  });
+  if (reader.error) throw new Error("That file could not be read. Choose it again.");
+  return String(reader.result);
 }

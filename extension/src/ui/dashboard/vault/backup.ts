@@ -2,9 +2,10 @@ import type { UiState } from "../../../shared/ui";
 import { call } from "../../background";
 import { field, form, input, secretInput } from "../../kit/controls";
 import { callout, columns, h, hint } from "../../kit/dom";
+import { clearFeedback } from "../../kit/feedback";
 import { chosenText } from "../../kit/files";
 import { datedName, saveFile } from "../../kit/save";
-import { shownIf, type View } from "../../kit/view";
+import { onChange, shownIf, type View } from "../../kit/view";
 import { viewCard } from "../section";
 
 export function backupReminder(): View<UiState> {
@@ -39,10 +40,19 @@ export function backupCard(): View<UiState> {
     onSubmit: async () => call("restoreVault", (await chosenText(file)) ?? "", passphrase.value),
   });
 
+  const dropSaved = onChange<boolean>((backedUp) => backedUp || clearFeedback(save));
+  const saver: View<UiState> = {
+    element: save,
+    update({ vault }) {
+      save.hidden = vault.state !== "unlocked";
+      dropSaved(vault.backedUp);
+    },
+  };
+
   return viewCard(
     "Backup",
     hint("A backup is encrypted with your passphrase, and restores in any browser that has Drawbridge."),
-    shownIf(save, ({ vault }: UiState) => vault.state === "unlocked"),
+    saver,
     restore,
   );
 }

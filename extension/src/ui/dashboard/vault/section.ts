@@ -2,8 +2,8 @@ import type { UiState, VaultEntry } from "../../../shared/ui";
 import { call } from "../../background";
 import { button, field, filled, form, input, secretInput } from "../../kit/controls";
 import { card, columns, foldedCard, h, row } from "../../kit/dom";
-import { Feedback } from "../../kit/feedback";
-import { display, group, part, shownIf, type View } from "../../kit/view";
+import { clearFeedback, Feedback } from "../../kit/feedback";
+import { display, group, onChange, part, shownIf, type View } from "../../kit/view";
 import { newPassphrase, vaultDoor } from "../../parts/vault-door";
 import { type Section, section } from "../section";
 import { asideCard, forgotButton } from "./aside";
@@ -17,7 +17,7 @@ const STATES = { none: "You have no vault yet", locked: "The vault is locked", u
 export function vaultSection(): Section {
   const whileUnlocked = (view: View<UiState>) =>
     group(view.element, [view, shownIf<UiState>(view.element, ({ vault }) => vault.state === "unlocked")]);
-  return section(
+  const view = section(
     "Secrets that agents can use without seeing them. Each use asks you first.",
     lockCard(),
     backupReminder(),
@@ -28,6 +28,15 @@ export function vaultSection(): Section {
     whileUnlocked(providerCard()),
     whileUnlocked(group(passphraseCard(), [])),
   );
+  // "Stored" and "Restored" would speak of a vault that has since been set aside.
+  const startOver = onChange<boolean>((isGone) => isGone && clearFeedback(view.element));
+  return {
+    element: view.element,
+    update(state) {
+      view.update(state);
+      startOver(state.vault.state === "none");
+    },
+  };
 }
 
 function lockCard(): View<UiState> {
