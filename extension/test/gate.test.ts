@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { generalised } from "../src/background/gate/risk";
 import { conditionsFor } from "../src/background/platform/chromium/filter-rules";
 import { changedPolicy, DEFAULT_POLICY, parsePolicy } from "../src/background/policy-format";
+import { generalised } from "../src/background/senses";
 import { validate } from "../src/background/validate";
 import { ARGS_SHAPES } from "../src/protocol.gen";
 import { Failure } from "../src/shared/failure";

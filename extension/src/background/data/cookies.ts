@@ -57,3 +57,17 @@ export async function restoreCookie(cookie: Cookie, storeId: string | undefined)
     domain: hostOnly ? undefined : domain,
   });
 }
+
+/** Only the length of its value. */
+export type CookieFacts = Omit<Cookie, "value"> & { length: number };
+
+export function withoutValue({ value, ...cookie }: Cookie): CookieFacts {
+  return { ...cookie, length: value.length };
+}
+
+/** A browser removes by address and name, which can take a cookie of a shorter path or a wider domain along. */
+export async function removeOnly(picked: Cookie[], namesakes: Cookie[], storeId: string | undefined): Promise<void> {
+  await Promise.all(picked.map(removeCookie));
+  const kept = picked.length > 0 ? namesakes.filter((cookie) => !picked.includes(cookie)) : [];
+  await Promise.all(kept.map((cookie) => restoreCookie(cookie, storeId)));
+}

@@ -63,18 +63,18 @@ export function listLogins(site: string): Promise<Array<Pick<Login, "name" | "sa
   return loadAll<Login>(keyOf(site));
 }
 
-export async function requireLogin(site: string, name: string): Promise<Login> {
+async function requireLogin(site: string, name: string): Promise<Login> {
   const login = await load<Login>(keyOf(site, name));
   if (!login) throw new Failure("not_found", "no sign-in is saved under that name for this site.");
   return login;
 }
 
-export async function requireFree(site: string, name: string): Promise<void> {
+async function requireFree(site: string, name: string): Promise<void> {
   if (!(await load<Login>(keyOf(site, name)))) return;
   throw new Failure("bad_arguments", "a sign-in is saved under that name already. Delete it first, or choose another.");
 }
 
-export async function saveLogin(place: SignedIn, name: string): Promise<void> {
+async function saveLogin(place: SignedIn, name: string): Promise<void> {
   const sealed = await seal(await profileKey(), [name, place.site], await stateOf(place));
   // Another call may have taken the name while the user was deciding.
   await writes.run(async () => {
@@ -84,7 +84,7 @@ export async function saveLogin(place: SignedIn, name: string): Promise<void> {
 }
 
 /** A failure halfway would leave the user signed in as nobody, so it is undone. */
-export async function restoreLogin(place: SignedIn, name: string): Promise<void> {
+async function restoreLogin(place: SignedIn, name: string): Promise<void> {
   const state = await unseal<State>(await profileKey(), [name, place.site], await requireLogin(place.site, name));
   if (!state) throw new Failure("failed", "that saved sign-in is damaged, so nothing was changed.");
   const before = await stateOf(place);
@@ -94,6 +94,13 @@ export async function restoreLogin(place: SignedIn, name: string): Promise<void>
   });
 }
 
-export function deleteLogin({ site }: SignedIn, name: string): Promise<void> {
+function deleteLogin({ site }: SignedIn, name: string): Promise<void> {
   return remove([keyOf(site, name)]);
 }
+
+/** Each change: what the user is asked, what must hold before they are, and the change itself. */
+export const CHANGES = {
+  save: { what: "Save your sign-in as", check: requireFree, run: saveLogin },
+  restore: { what: "Replace your sign-in with", check: requireLogin, run: restoreLogin },
+  delete: { what: "Delete the saved sign-in", check: requireLogin, run: deleteLogin },
+};

@@ -2,69 +2,23 @@
 
 import type { Point, Step } from "../../protocol.gen";
 import { Failure, ignore } from "../../shared/failure";
-import type { Aim, Args, EntryCalls, Handle, Intent, Press, Result } from "../../shared/frame-calls";
-import { type Chord, editCommandOf, parseChord } from "../../shared/keys";
+import type { Aim, Handle, Intent, Press, Result } from "../../shared/frame-calls";
+import { type Chord, editCommandOf } from "../../shared/keys";
 import { describeControl, describeKey, factsOfFiles, factsOfValue } from "../proposals";
-import type { Input } from "../tabs/input";
+import { gravityOfLabels, senseOfClick, senseOfDrag, senseOfKey } from "../senses";
+import { copy, paste } from "../tabs/own-clipboard";
 import { patiently } from "../tabs/patience";
 import { ASKS_FOR_FILES } from "../tabs/ports";
+import { Typist } from "../tabs/typist";
 import type { Call } from "./call";
+import { SCRIPT, UPLOAD } from "./concerns";
 import type { InputPath, Seen, Wording } from "./input-path";
 import { Reader } from "./reader";
-import { gravityOfLabels, SCRIPT, senseOfClick, senseOfDrag, senseOfKey, UPLOAD } from "./risk";
 import { consentToCarry, shownSecretsIn, withShownValues } from "./shown-secrets";
 import { consentToFill, vaultLabelsIn, withVaultValues } from "./vault-use";
 
 /** An element, or a point of the frame's viewport. */
 export type Spot = Handle | Point;
-
-/** Enters one approved value into one field. It has no key that could send a form. */
-export class Typist {
-  readonly #input: Input;
-  readonly #node: number;
-  readonly #secrets: string[];
-
-  constructor(
-    input: Input,
-    node: number,
-    /** With the vault's values filled in. */
-    readonly text: string,
-    secrets: string[],
-  ) {
-    this.#input = input;
-    this.#node = node;
-    this.#secrets = secrets;
-  }
-
-  get isSecret(): boolean {
-    return this.#secrets.length > 0;
-  }
-
-  /** Returns whether the field holds anything. */
-  focus(selection: "all" | "keep"): Promise<boolean> {
-    return this.#input.call("focusField", this.#node, this.#secrets, selection);
-  }
-
-  /** The content script's own input cannot end up in another document, whatever happens to the focus. */
-  insert(text: string): Promise<void> {
-    return this.#input.text(text, this.isSecret);
-  }
-
-  /** Returns false if the focus has left the fields, where a space could press a button. */
-  async strike(character: string): Promise<boolean> {
-    if (!(await this.#input.call("focused", false)).editable) return false;
-    await (/^[ -~]$/.test(character) ? this.#input.key(parseChord(character)) : this.insert(character));
-    return true;
-  }
-
-  press(key: "ControlOrMeta+a" | "Backspace" | "ArrowLeft" | "ArrowRight"): Promise<void> {
-    return this.#input.key(parseChord(key));
-  }
-
-  call<Name extends Exclude<keyof EntryCalls, "focusField">>(name: Name, ...args: Args<Name>): Promise<Result<Name>> {
-    return this.#input.call(name, ...args);
-  }
-}
 
 export class Actor {
   readonly #path: InputPath;
@@ -120,8 +74,8 @@ export class Actor {
       throw new Failure("page_changed", "the focus moved into a frame, so the key was not pressed. Try again.");
     if (/^(?:Page|Arrow|Home|End| )/.test(chord.key)) this.#path.watch.onScroll();
     const command = editCommandOf(chord);
-    if (command === "paste") await this.#paste(input);
-    else if (command === "copy" || command === "cut") await this.#copy(input, command);
+    if (command === "paste") await paste(this.#path.turn.tab, input);
+    else if (command === "copy" || command === "cut") await copy(this.#path.turn.tab, input, command);
     else await input.key(chord);
   }
 
@@ -242,21 +196,6 @@ export class Actor {
       value,
     );
     return new Typist(input, node, value, []);
-  }
-
-  /** Copy and paste work within the agent's own clipboard, so that they neither read nor replace the user's. */
-  async #copy(input: Input, command: "copy" | "cut"): Promise<void> {
-    const text = await this.reader.call("selectedText");
-    this.#call.agent.clipboard = text;
-    this.#path.turn.tab.note(`Copied ${text.length} characters, for you alone to paste.`);
-    if (command === "cut" && text) await input.key(parseChord("Backspace"));
-  }
-
-  async #paste(input: Input): Promise<void> {
-    const text = this.#call.agent.clipboard;
-    if (text === undefined)
-      throw new Failure("secret_refused", "agents paste only what they copied themselves. Use browser_type.");
-    if (!(await input.call("paste", text))) await input.text(text);
   }
 }
 

@@ -6,6 +6,7 @@ import type { Answer, Question } from "../../shared/ui";
 import { ALWAYS, BLOCK, DENY, FOR_AGENT, ONCE, TASK } from "../choices";
 import { record } from "../journal";
 import { mask } from "../known-secrets";
+import { generalised } from "../senses";
 import { withAnswer, withLevel } from "../site-levels";
 import type { Agent } from "../tabs/agent";
 import { type Draft, denial, wordOf } from "../wording/common";
@@ -14,7 +15,6 @@ import { type Concern, decide, type Level, type Operation, type Standing, type V
 import { dropAll, grant, scopesOf } from "./grants";
 import { rules, updatePolicy } from "./policy";
 import { type Asking, ask, type Pending } from "./questions";
-import { generalised } from "./risk";
 
 /** On whose behalf the gate decides: a command, or a request of an agent's page. */
 export interface Asker {
@@ -153,22 +153,13 @@ export async function approve(asker: Asker, url: URL, proposal: Proposal): Promi
       if (verdict.remembered) record({ ...entry, kind: "approval", outcome: "ok" });
       return waited;
     }
-    const remembering = [FOR_AGENT, ...(proposal.forAgentOnly ? [] : [ALWAYS])];
-    const lasting = concern?.isOrdinary
-      ? [TASK]
-      : verdict.about === "action" && verdict.rememberable
-        ? remembering
-        : [];
+    const mayRemember = verdict.about === "action" && verdict.rememberable;
+    const remembering = !mayRemember ? [] : proposal.forAgentOnly ? [FOR_AGENT] : [FOR_AGENT, ALWAYS];
+    const choices = [ONCE, ...(concern?.isOrdinary ? [TASK] : remembering), DENY];
+    const draft: Draft = { kind: "action", site, title: `${what}?`, warning: concern?.why, facts, choices };
+    const isMoot = (): boolean => !isAsking(verdictOn(asker, operation), "action");
     proposal.onWait?.();
-    const answer = await askUser(
-      asker,
-      { kind: "action", site, title: `${what}?`, warning: concern?.why, facts, choices: [ONCE, ...lasting, DENY] },
-      {
-        channel: verdict.channel,
-        picture: proposal.picture,
-        isMoot: () => !isAsking(verdictOn(asker, operation), "action"),
-      },
-    );
+    const answer = await askUser(asker, draft, { channel: verdict.channel, picture: proposal.picture, isMoot });
     if (!answer) continue;
     // The user may have blocked the site meanwhile.
     await authorize(asker, { to: "act", url });

@@ -1,12 +1,11 @@
-import type { Agent as Identity, Reply } from "../../protocol.gen";
 import { siteOf } from "../../shared/sites";
 import type { Answer } from "../../shared/ui";
-import type { Agent } from "../tabs/agent";
 import { Command } from "../tabs/command";
+import { reasonFor } from "../wording/common";
 import { type Asker, approve, authorize, type Proposal, standingOf } from "./authorize";
 import { mayAsk, type RunScope, runOf } from "./decide";
 import { rules } from "./policy";
-import { type Pending, reasonFor } from "./questions";
+import type { Pending } from "./questions";
 
 /** One command on its way through the gate. Its handler never sees it. */
 export class Call extends Command implements Asker {
@@ -16,16 +15,6 @@ export class Call extends Command implements Asker {
   readonly read = new Set<URL>();
   /** Under the policy "always", one approval covers the plain steps of a command. */
   #hasApproval = false;
-
-  constructor(
-    id: number,
-    agent: Agent,
-    readonly flags: Pick<Identity, "readOnly" | "draft" | "canElicit">,
-    tabNumber: number | undefined,
-    reply: (message: Reply) => void,
-  ) {
-    super(id, agent, tabNumber, reply);
-  }
 
   get run(): RunScope | undefined {
     return runOf(standingOf(this));

@@ -2,31 +2,27 @@
 
 import { fieldsOf, type Message, SOCKET_METHOD } from "../../requests/content";
 import { isSafeMethod, type Reading, readRequest, withoutIds } from "../../requests/reading";
-import { factsOf, lineOf, withLabels } from "../../requests/showing";
-import { asFailure, Failure, ignore } from "../../shared/failure";
+import { factsOf, lineOf } from "../../requests/showing";
+import { asFailure, type Failure } from "../../shared/failure";
 import { siteOf } from "../../shared/sites";
 import { hashOf } from "../../shared/text";
 import type { Answer } from "../../shared/ui";
-import { DENY, KIND, ONCE, READS, TASK } from "../choices";
-import { record } from "../journal";
+import { KIND, READS, TASK } from "../choices";
 import { mask } from "../known-secrets";
 import type { Outgoing } from "../platform/types";
-import { reportSent } from "../tabs/change-reports";
+import { reportRefused, reportSent } from "../tabs/change-reports";
+import type { Command } from "../tabs/command";
+import { type Conduct, conductIn } from "../tabs/conduct";
 import { habitsOf } from "../tabs/habits";
 import type { HeldTab } from "../tabs/held-tab";
-import { Turn } from "../tabs/turn";
-import { wordOf } from "../wording/common";
+import { changeDenial, changeQuestion } from "../wording/changes";
+import { reasonFor } from "../wording/common";
+import { answersIn } from "./answers";
 import { type Asker, askUser, grantTask, verdictOn } from "./authorize";
-import { Call } from "./call";
-import { type Conduct, conductIn } from "./conduct";
 import { type Change, keyOfKind, keyOfRead, type Operation, type Verdict } from "./decide";
 import { dropAll, grant, scopesOf } from "./grants";
-import { pictureOf } from "./pictures";
-import { changesAskedOn, reasonFor } from "./questions";
-import { Reader } from "./reader";
-import { WARNINGS } from "./risk";
-
-const UNSAVED = "The page may show something that is not saved.";
+import { pictureAfter } from "./pictures";
+import { changesAskedOn } from "./questions";
 
 /** The newest of equal requests that wait. The earlier ones are the page's earlier tries. */
 const newest = new Map<string, HeldChange>();
@@ -43,7 +39,7 @@ class HeldChange {
   readonly #origin: Pick<Change, "cause" | "habit" | "holdsTypedText" | "leadsTo" | "deed">;
   readonly #deed: Conduct["deed"];
   /** The call that set it going. */
-  readonly #call: Call | undefined;
+  readonly #call: Command | undefined;
 
   constructor(
     private readonly tab: HeldTab,
@@ -84,7 +80,9 @@ class HeldChange {
     if (this.message.method !== SOCKET_METHOD) newest.set(this.#digest, this);
     return this.tab.holds.judging(async () => {
       const refusal = (error: unknown): Verdict => ({ is: "refuse", failure: asFailure(error) });
-      const answered = await this.#conduct.queue.run(() => this.#askInTurn()).catch(refusal);
+      const answered = await answersIn(this.tab)
+        .queue.run(() => this.#askInTurn())
+        .catch(refusal);
       if ((newest.get(this.#digest) ?? this) !== this && answered.is === "allow") {
         this.tab.note(`The page tried ${this.#line} again while the user decided. Only the last try was sent.`);
         return false;
@@ -103,18 +101,18 @@ class HeldChange {
   }
 
   #operation(): Operation {
-    const conduct = this.#conduct;
+    const answers = answersIn(this.tab);
     const denial = scopesOf(this.tab.agent).find((scope) => scope.kind === "denial" && scope.target === this.#target);
     const isAnotherWay =
       denial?.kind === "denial" && denial.digest === hashOf(this.#digest) && denial.key !== this.#deed?.key;
-    const isRetry = conduct.justDenied.has(this.#target) || isAnotherWay;
+    const isRetry = answers.justDenied.has(this.#target) || isAnotherWay;
     const { shape, nature, gravity, soundsGrave } = this.reading;
     const change: Change = {
       ...this.#origin,
       ...{ shape, nature, gravity, soundsGrave, method: this.message.method },
-      denied: denial && !conduct.isByHand ? (isRetry ? "now" : "before") : undefined,
-      cover: conduct.coverOf(this.#call),
-      isOwed: conduct.owed.has(this.#digest),
+      denied: denial && !this.#conduct.isByHand ? (isRetry ? "now" : "before") : undefined,
+      cover: answers.coverOf(this.#call),
+      isOwed: answers.owed.has(this.#digest),
     };
     return { to: "change", page: this.#page, change };
   }
@@ -155,54 +153,23 @@ class HeldChange {
 
   async #ask({ channel, gravity, offers }: Extract<Verdict, { about: "change" }>): Promise<Answer | undefined> {
     const { tab, message, reading } = this;
-    const deed = this.#deed;
-    const { control } = deed ?? {};
     const asker = this.#asker();
-    const facts = [
-      { label: "Sends", value: this.#line },
-      ...withLabels(factsOf(message, reading, await tab.loadedFrom(message.url)), deed?.form ?? []),
-      ...(deed?.facts ?? []),
-    ];
-    const picture = async (): Promise<string> => {
-      const turn = new Turn(new Call(0, tab.agent, {}, tab.number, () => {}), tab);
-      const reader = await Reader.open(turn, control?.frameId ?? 0);
-      // The action may have moved its control, or removed it.
-      const now = control && (await reader.call("describe", { node: control.node }).catch(ignore));
-      return pictureOf(turn, reader, now?.box.width ? now.box : undefined);
+    const facts = factsOf(message, reading, await tab.loadedFrom(message.url));
+    const draft = changeQuestion(siteOf(this.#page), this.#line, facts, this.#deed, gravity, offers);
+    const how = {
+      channel,
+      picture: () => pictureAfter(tab, this.#deed?.control),
+      logged: `${draft.title} ${this.#line}`,
+      isMoot: () => verdictOn(asker, this.#operation()).is !== "ask",
     };
-    const lasting = [offers.task && TASK, offers.kind && KIND, offers.reads && READS].filter(
-      (choice) => choice !== false,
-    );
-    const title = deed ? `${deed.what}?` : `Let the page send ${this.#line}?`;
-    return askUser(
-      asker,
-      {
-        kind: "change",
-        site: siteOf(this.#page),
-        title,
-        warning: gravity && WARNINGS[gravity],
-        facts,
-        choices: [ONCE, ...lasting, DENY],
-      },
-      {
-        channel,
-        picture,
-        logged: `${title} ${this.#line}`,
-        isMoot: () => verdictOn(asker, this.#operation()).is !== "ask",
-      },
-      (answer) => this.#denial(`the user said no to ${this.#line}, so it was not sent.${wordOf(answer)}`),
-    );
-  }
-
-  #denial(cause: string): Failure {
-    return new Failure("denied", `${cause} Do not try it another way.`);
+    return askUser(asker, draft, how, (answer) => changeDenial(this.#line, answer));
   }
 
   #keepDenial(): Promise<void> {
     const { url } = this.message;
     const what = { target: this.#target, url: url.origin + url.pathname, digest: hashOf(this.#digest) };
     const scope = { kind: "denial", ...what, key: this.#deed?.key } as const;
-    this.#conduct.justDenied.add(this.#target);
+    answersIn(this.tab).justDenied.add(this.#target);
     this.tab.mark({ holdsDenied: true });
     return grant({ holder: this.tab.agent.key, scope, site: siteOf(this.#page), what: `Denied: ${this.#line}` });
   }
@@ -221,7 +188,7 @@ class HeldChange {
       });
       return { is: "allow" };
     }
-    this.#conduct.onApproval(gravity ?? "ordinary", this.#call);
+    answersIn(this.tab).onApproval(gravity ?? "ordinary", this.#call);
     if (choice === TASK.id) await grantTask(this.tab.agent, site);
     if (choice === KIND.id)
       await grant({
@@ -233,43 +200,19 @@ class HeldChange {
   }
 
   #send(remembered = false): boolean {
-    const { tab } = this;
-    const line = this.#line;
-    const giveAnotherTry = (): void => {
-      this.#conduct.owed.add(this.#digest);
-      tab.note(
-        `The user approved ${line}, but the page had given it up, so it was not sent. Do the same again: the approval covers that once.`,
-      );
-    };
-    this.#conduct.owed.delete(this.#digest);
-    this.#conduct.onChange();
+    const { owed } = answersIn(this.tab);
     const ending = this.request.ending();
-    reportSent(tab, siteOf(this.#page), line, ending, remembered);
-    void ending.then(({ wasGivenUp }) => wasGivenUp && giveAnotherTry());
+    owed.delete(this.#digest);
+    this.#conduct.onChange();
+    reportSent(this.tab, siteOf(this.#page), this.#line, ending, remembered);
+    void ending.then(({ wasGivenUp }) => wasGivenUp && owed.add(this.#digest));
     return true;
   }
 
-  #reportRefusal({ code, message }: Failure): void {
-    const { tab } = this;
-    const conduct = this.#conduct;
-    if (code === "navigated") return;
-    const said = message.includes(this.#line) ? message : `${this.#line} was not sent: ${message}`;
-    const isRetry = code === "denied" && said !== message;
-    if (!isRetry)
-      record({
-        agent: tab.agent.name,
-        tab: tab.number,
-        site: siteOf(this.#page),
-        kind: "refusal",
-        detail: this.#line,
-        outcome: code,
-      });
+  #reportRefusal(failure: Failure): void {
     // The action itself fails, unless it did its own job, as typing a draft or loading a page does.
-    const isAside =
-      this.#origin.cause === "loading" || isRetry || (code === "draft" && this.#deed?.typed !== undefined);
-    if (this.request.kind === "page" || (conduct.attendant && !isAside))
-      tab.holds.refuse(new Failure(code, `${said} ${UNSAVED}`));
-    else tab.note(`Refused (${code}): ${said} ${UNSAVED}`);
+    const isAside = this.#origin.cause === "loading" || (failure.code === "draft" && this.#deed?.typed !== undefined);
+    reportRefused(this.tab, siteOf(this.#page), this.#line, failure, this.request.kind === "page", isAside);
   }
 }
 

@@ -11,7 +11,7 @@ import { commandOf, parseRequest } from "../request";
 import { delay } from "../signal";
 import { status } from "../status";
 import { seeOff, suspendTabs } from "../tabs/lifecycle";
-import { withReach } from "../tabs/outcome";
+import { failureOf } from "../tabs/outcome";
 import { msUntilTurn } from "../tabs/pace";
 import { agentFor } from "../tabs/registry";
 import { authorize, verdictOn } from "./authorize";
@@ -71,19 +71,8 @@ async function perform(handlers: Handlers, call: Call, command: keyof Handlers, 
     if (run) await admitToRun(call, run, command, args);
     ending = { result: await call.wait(handler(permitFor(call), args)) };
   } catch (error) {
-    // What was changed before the failure must not be done again.
-    const sent = call.tab?.sent.take() ?? [];
-    const { code, message, blocks } =
-      call.hasGivenInput || (command === "act" && effect.kind === "change")
-        ? withReach(asFailure(error), {
-            hasGivenInput: call.hasGivenInput,
-            wasInterrupted: call.signal.aborted,
-            wasHeldBack: call.wasHeldToTheEnd && sent.length === 0,
-          })
-        : asFailure(error);
+    ending = { error: failureOf(call, error, command === "act" && effect.kind === "change") };
     call.site ??= call.siteOfTab();
-    const shown = blocks && { tab: call.tab?.number ?? 0, document: "", url: "", title: "", blocks };
-    ending = { error: { code, message: [message, ...sent].join("\n"), shown } };
   }
   running.delete(call);
   call.endTurn();

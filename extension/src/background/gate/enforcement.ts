@@ -4,10 +4,11 @@ import { platform } from "#platform";
 import { ruleOf } from "../../shared/sites";
 import type { Enforcement, Seal } from "../platform/types";
 import { Queue } from "../signal";
+import { conductChanged, conductIn } from "../tabs/conduct";
 import type { HeldTab } from "../tabs/held-tab";
 import { allTabs, sendingTabs, tabsChanged } from "../tabs/registry";
+import { answersIn } from "./answers";
 import { standingOf } from "./authorize";
-import { conductChanged, conductIn } from "./conduct";
 import { mayAsk } from "./decide";
 import { framing, framingChanged } from "./framing";
 import { grantsChanged, scopesOf } from "./grants";
@@ -30,7 +31,8 @@ function holdsData(tab: HeldTab): boolean {
 
 /** What the agent's input may still set off must not go while nobody could be asked. */
 function sealsOf(tab: HeldTab): Seal[] {
-  const { flags, isUsers, justDenied } = conductIn(tab);
+  const { flags, isUsers } = conductIn(tab);
+  const { justDenied } = answersIn(tab);
   const { id: tabId, marks } = tab;
   const seals = scopesOf(tab.agent).flatMap((scope): Seal[] => {
     if (scope.kind !== "denial" || isUsers) return [];

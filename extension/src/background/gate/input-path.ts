@@ -6,19 +6,21 @@ import type { Intent } from "../../shared/frame-calls";
 import { withoutClocks } from "../../shared/text";
 import { ANY_HOST } from "../platform/types";
 import { describeControl, type Facts, factsOfControl } from "../proposals";
+import { generalised, type Sense } from "../senses";
+import { conductIn, type Deed } from "../tabs/conduct";
 import { Input } from "../tabs/input";
 import { rememberFront } from "../tabs/popups";
 import { noteHost } from "../tabs/registry";
 import type { Turn } from "../tabs/turn";
 import type { Watch } from "../tabs/watch";
+import { answersIn } from "./answers";
 import { keyOf, type Proposal } from "./authorize";
 import type { Call } from "./call";
-import { conductIn, type Deed } from "./conduct";
+import { concernOf } from "./concerns";
 import type { Concern } from "./decide";
 import { enforce } from "./enforcement";
 import { pictureOf } from "./pictures";
 import { Reader } from "./reader";
-import { concernOf, generalised, type Sense } from "./risk";
 
 /** An action on a control, as its actor describes it. */
 export interface Wording extends Sense {
@@ -135,7 +137,8 @@ export class InputPath {
     const { what, gravity, confirms, typed, control, form, concern, context: facts } = planned;
     tab.mark({ touched: true });
     conduct.onInput(call, { what, key: keyOf(url, planned), facts, gravity, confirms, typed, control, form });
-    if (!planned.ask && (waited || concern)) conduct.onApproval(concern?.gravity ?? gravity ?? "ordinary", call);
+    answersIn(tab).onInput(typed);
+    if (!planned.ask && (waited || concern)) answersIn(tab).onApproval(concern?.gravity ?? gravity ?? "ordinary", call);
     rememberFront();
     await call.wait(enforce());
     this.#wasUsed = call.hasGivenInput = true;

@@ -6,25 +6,18 @@ import { Failure } from "../../shared/failure";
 import { siteOf } from "../../shared/sites";
 import { describeDownload } from "../tabs/downloads";
 import type { HeldTab } from "../tabs/held-tab";
-import { attach, closeAll, openTab } from "../tabs/lifecycle";
+import { attach, closeAll, tabFor } from "../tabs/lifecycle";
 import { makeCurrent, tabsOf } from "../tabs/registry";
 import { DialogOpened, Turn } from "../tabs/turn";
 import { askToAct, may } from "./authorize";
 import type { Call } from "./call";
 import { enforce } from "./enforcement";
 import { borrowTab, handOver } from "./loans";
-import type { Permit, TabListing, WhichTab } from "./permit";
+import type { Permit, TabListing } from "./permit";
 import { beginRun, renewRunKey } from "./runs";
 import { CookieJar, UserRecords } from "./stored-data";
 import { releaseSecrets } from "./vault-use";
 import { Visit } from "./visit";
-
-async function tabFor(call: Call, which: WhichTab): Promise<HeldTab> {
-  const { agent } = call;
-  if (which === "current") return call.tab ?? call.requireTab();
-  if (which === "current or new") return agent.opening.run(async () => call.findTab() ?? openTab(agent));
-  return openTab(agent, which === "new window");
-}
 
 /** From here on the tab's requests are guarded. */
 async function begin(call: Call, tab: HeldTab): Promise<Turn<Call>> {

@@ -2,26 +2,19 @@
 // so a handler cannot make any of these rights for itself.
 
 import type { Commands, Download, Outcome, Released } from "../../protocol.gen";
-import type { Remembered } from "../data/records";
-import type { Actor, Spot, Typist } from "./actor";
-import type { Reader, Withheld } from "./reader";
-import type { CookieFacts, CookieJar, SiteData, UserRecords } from "./stored-data";
-import type { LoggedRequest, Stage, Visit } from "./visit";
+import type { WhichTab } from "../tabs/lifecycle";
+import type { Reader } from "./reader";
+import type { CookieJar, UserRecords } from "./stored-data";
+import type { Visit } from "./visit";
 
-export type {
-  Actor,
-  CookieFacts,
-  CookieJar,
-  LoggedRequest,
-  Reader,
-  Remembered,
-  SiteData,
-  Spot,
-  Stage,
-  Typist,
-  Visit,
-  Withheld,
-};
+export type { CookieFacts } from "../data/cookies";
+export type { Remembered } from "../data/records";
+export type { Typist } from "../tabs/typist";
+export type { Actor, Spot } from "./actor";
+export type { Reader, Withheld } from "./reader";
+export type { CookieJar, SiteData, UserRecords } from "./stored-data";
+export type { LoggedRequest, Stage, Visit } from "./visit";
+export type { WhichTab };
 
 export interface TabListing {
   number: number;
@@ -33,9 +26,6 @@ export interface TabListing {
   /** What stands for any other. */
   placeholder: string;
 }
-
-/** The tab that the command named or the current one, a new one, or either. */
-export type WhichTab = "current" | "new" | "new window" | "current or new";
 
 export interface Permit {
   /** Runs a command whose result is the tab's state. A dialog that it causes is that result. */

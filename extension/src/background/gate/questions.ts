@@ -134,13 +134,3 @@ export function withdrawMoot(): void {
 export function withdrawAll(cause: Failure): void {
   for (const entry of [...waiting.values()]) if (entry.question.kind !== "handoff") entry.settle(cause);
 }
-
-/** What the agent is told while it waits. Off the browser, that is the whole question. */
-export function reasonFor({ question, channel }: Pending): string {
-  const { agent, site, title, facts } = question;
-  if (channel === "browser") return `this waits for the user, who was asked in the browser: ${title}`;
-  return [
-    `${agent.name} on ${site}: ${title}`,
-    ...facts.map(({ label, value }) => `${label}: ${JSON.stringify(value.slice(0, 300))}.`),
-  ].join(" ");
-}

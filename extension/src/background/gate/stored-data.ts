@@ -6,7 +6,7 @@ import { quoteName } from "../../secrets/quote-name";
 import { Failure } from "../../shared/failure";
 import { isWeb } from "../../shared/sites";
 import { quote } from "../../shared/text";
-import { type Cookie, cookiesOf, removeCookie, restoreCookie, siteOfDomain } from "../data/cookies";
+import { type Cookie, type CookieFacts, cookiesOf, removeOnly, siteOfDomain, withoutValue } from "../data/cookies";
 import * as logins from "../data/logins";
 import { allBookmarks, hasHistoryAccess, pagesSince, type Remembered, visitsTo } from "../data/records";
 import type { Agent } from "../tabs/agent";
@@ -14,20 +14,13 @@ import type { Turn } from "../tabs/turn";
 import { checkedLabel } from "../vault/records";
 import { may } from "./authorize";
 import type { Call } from "./call";
+import { DATA_USES } from "./concerns";
 import { rules } from "./policy";
 import { Reader } from "./reader";
-import { DATA_USES } from "./risk";
 
 const DAY_MS = 24 * 60 * 60_000;
 
 type Area = StorageArgs["area"];
-/** Only the length of its value. */
-export type CookieFacts = Omit<Cookie, "value"> & { length: number };
-
-function withoutValue({ value, ...cookie }: Cookie): CookieFacts {
-  return { ...cookie, length: value.length };
-}
-
 export class CookieJar {
   readonly #call: Call;
   readonly #url: URL;
@@ -55,10 +48,7 @@ export class CookieJar {
     const all = await this.#approved("change", `Remove the cookie ${quoteName(name)}`);
     const namesakes = all.filter((cookie) => cookie.name === name);
     const picked = namesakes.filter((cookie) => pick(withoutValue(cookie)));
-    await Promise.all(picked.map(removeCookie));
-    // A browser removes by address and name, which can take a cookie of a shorter path or a wider domain along.
-    const kept = picked.length > 0 ? namesakes.filter((cookie) => !picked.includes(cookie)) : [];
-    await Promise.all(kept.map((cookie) => restoreCookie(cookie, this.#storeId)));
+    await removeOnly(picked, namesakes, this.#storeId);
     return picked.map(withoutValue);
   }
 
@@ -134,11 +124,7 @@ export class SiteData {
 
   async changeLogins(action: "save" | "restore" | "delete", given: string): Promise<void> {
     const name = checkedLabel(given);
-    const { what, check, run } = {
-      save: { what: "Save your sign-in as", check: logins.requireFree, run: logins.saveLogin },
-      restore: { what: "Replace your sign-in with", check: logins.requireLogin, run: logins.restoreLogin },
-      delete: { what: "Delete the saved sign-in", check: logins.requireLogin, run: logins.deleteLogin },
-    }[action];
+    const { what, check, run } = logins.CHANGES[action];
     await check(this.#place.site, name);
     await this.#approve("change", `${what} ${quote(name)}`);
     await run(this.#place, name);

@@ -2,7 +2,6 @@
 // each in the browser, whatever the policy says, and no answer is remembered.
 
 import type { Commands, Released } from "../../protocol.gen";
-import { redactText } from "../../secrets/redact";
 import { Failure } from "../../shared/failure";
 import type { Handle, Intent } from "../../shared/frame-calls";
 import { siteOf } from "../../shared/sites";
@@ -15,15 +14,20 @@ import type { Turn } from "../tabs/turn";
 import { currentValue } from "../vault/oauth";
 import { checkedLabel } from "../vault/records";
 import * as vault from "../vault/vault";
-import { captureQuestion, fillQuestion, REPLACE, releaseQuestion, type VaultQuestion } from "../wording/vault";
+import {
+  captureQuestion,
+  fillQuestion,
+  loggedCommand,
+  REPLACE,
+  releaseQuestion,
+  type VaultQuestion,
+} from "../wording/vault";
 import { askUser, verdictOn } from "./authorize";
 import type { Call } from "./call";
 import { Reader } from "./reader";
 
 const REFERENCE = /\{\{\s*vault:\s*([^{}]+?)\s*\}\}/gi;
 const MOST_RELEASED = 20;
-/** `-u NAME:PASSWORD` and `-pPASSWORD`, which only a command line makes a secret. */
-const SHORT_OPTION_PASSWORD = /(?<= (?:-[a-z]*u|--user)[ =]?[^\s:]{1,100}:| -p)\S+/g;
 
 /** Returns the user's answer, or nothing if they were not asked. */
 async function consent(call: Call, question: VaultQuestion): Promise<Answer | undefined> {
@@ -106,7 +110,7 @@ export async function releaseSecrets(
   call.site = entries[0]?.origin;
   const shown = shorten(withoutUnseen(command), 4000);
   // The daemon logs the outcome. The command is logged from here, where secrets in it can be recognised.
-  const detail = mask(redactText(shown)).replace(SHORT_OPTION_PASSWORD, "[redacted password]");
+  const detail = loggedCommand(shown);
   const entry = { agent: call.agent.name, tool: "exec", site: call.site, target: labels.join(", "), detail };
   record({ ...entry, kind: "approval", outcome: "asked" });
   await consent(call, releaseQuestion(entries, shown));

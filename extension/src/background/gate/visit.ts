@@ -9,22 +9,23 @@ import { siteOf } from "../../shared/sites";
 import { shorten } from "../../shared/text";
 import { learnCookies } from "../known-secrets";
 import type { RequestRecord, Size } from "../platform/types";
+import { gravityOfQuestion } from "../senses";
+import { attend, conductIn } from "../tabs/conduct";
 import type { ConsoleMessage, HeldTab } from "../tabs/held-tab";
 import { go } from "../tabs/lifecycle";
 import { loadFailure } from "../tabs/navigation";
 import { shotOf } from "../tabs/pictures";
 import { TabView } from "../tabs/tab-view";
 import type { Turn } from "../tabs/turn";
-import { ANNOUNCED_MS, Watch } from "../tabs/watch";
+import { Watch } from "../tabs/watch";
 import { Actor, aimAt, type Spot } from "./actor";
 import { may } from "./authorize";
 import type { Call } from "./call";
-import { conductIn } from "./conduct";
+import { concernOf, concernOfReload } from "./concerns";
 import { enforce } from "./enforcement";
 import { InputPath } from "./input-path";
 import { capture } from "./pictures";
 import { Reader } from "./reader";
-import { concernOf, concernOfReload, gravityOfQuestion } from "./risk";
 import { SiteData } from "./stored-data";
 import { captureSecret, labelsFor } from "./vault-use";
 
@@ -118,33 +119,17 @@ export class Visit extends TabView {
 
   /** Runs an action, waits for what it started, and returns the tab's state with the page that `read` gives. */
   async watching(action: (stage: Stage) => Promise<unknown>, read: () => Promise<Outcome["page"]>): Promise<Outcome> {
-    const tab = this.#tab;
     const path = new InputPath(this.#turn, new Watch(this.#turn));
-    this.#attend(true);
+    attend(this.#turn, true);
     try {
       await action(new Stage(path));
       return await this.#outcome(path.watch, read);
     } catch (error) {
-      // Whatever else went wrong, such as a box that stayed unticked, followed from that.
-      if (tab.gone) await tab.changed.until(() => !tab.holds.isBusy, ANNOUNCED_MS);
-      if (tab.holds.refusal) throw tab.holds.takeRefusal();
-      // A popup that closes itself when it is done has not failed. Its page goes a moment before its tab.
-      const isLost = error instanceof Failure && ["tab_closed", "tab_unresponsive"].includes(error.code);
-      const mayHaveClosed = isLost && (path.takeUse() || tab.marks.isClosing) && !tab.lent;
-      if (mayHaveClosed && (await tab.changed.until(() => tab.gone, ANNOUNCED_MS)) && !tab.wasReleased)
-        return { notes: [`Tab ${tab.number} has closed.`] };
-      throw error;
+      return await path.watch.explain(error, path.takeUse());
     } finally {
-      this.#attend(false);
+      attend(this.#turn, false);
       void path.watch.stop();
     }
-  }
-
-  #attend(attends: boolean): void {
-    const { attendants } = conductIn(this.#tab);
-    this.#turn.attends = attends;
-    if (attends) attendants.add(this.#turn.call);
-    else attendants.delete(this.#turn.call);
   }
 
   async #outcome(watch: Watch, read: () => Promise<Outcome["page"]>): Promise<Outcome> {
@@ -165,7 +150,7 @@ export class Visit extends TabView {
     if (top && !may(tab.agent, "read", top.url))
       return saying(`The tab is at ${siteOf(top.url)}, which you may not read. A snapshot asks the user for it.`);
     const page = await read();
-    this.#attend(false);
+    attend(this.#turn, false);
     if (tab.holds.refusal) throw tab.holds.takeRefusal();
     await watch.awaitPopups();
     return { page, busy, notes: tab.takeNotes() };

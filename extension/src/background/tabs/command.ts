@@ -1,4 +1,4 @@
-import type { Hold, Reply } from "../../protocol.gen";
+import type { Hold, Agent as Identity, Reply } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import { siteOf } from "../../shared/sites";
 import { now, type Queue } from "../signal";
@@ -20,6 +20,7 @@ export class Command implements Caller {
   constructor(
     readonly id: number,
     readonly agent: Agent,
+    readonly flags: Pick<Identity, "readOnly" | "draft" | "canElicit">,
     private readonly tabNumber: number | undefined,
     private readonly reply: (message: Reply) => void,
   ) {}

@@ -240,3 +240,12 @@ export class HeldTab {
     if (list.length > MOST_LOGGED) list.shift();
   }
 }
+
+/** For what others keep about a tab. It is made when it is first asked for, and ends with the tab. */
+export function perTab<T>(make: (tab: HeldTab) => T): (tab: HeldTab) => T {
+  const kept = new WeakMap<HeldTab, T>();
+  return (tab) => {
+    if (!kept.has(tab)) kept.set(tab, make(tab));
+    return kept.get(tab) as T;
+  };
+}

@@ -6,6 +6,7 @@ import { Failure, ignore } from "../../shared/failure";
 import { noHistory } from "../platform/tabs-api";
 import { delay } from "../signal";
 import type { Agent } from "./agent";
+import type { Command } from "./command";
 import type { HeldTab } from "./held-tab";
 import { markTab, unmarkTab } from "./marks";
 import {
@@ -186,4 +187,14 @@ export async function closeAll(tabs: HeldTab[], beforehand: () => Promise<void>)
   });
   await Promise.all(closing);
   if (kept.length > 0) throw asksToStay(kept);
+}
+
+/** The tab that the command named or the current one, a new one, or either. */
+export type WhichTab = "current" | "new" | "new window" | "current or new";
+
+export async function tabFor(call: Command, which: WhichTab): Promise<HeldTab> {
+  const { agent } = call;
+  if (which === "current") return call.tab ?? call.requireTab();
+  if (which === "current or new") return agent.opening.run(async () => call.findTab() ?? openTab(agent));
+  return openTab(agent, which === "new window");
 }

@@ -1,7 +1,8 @@
 // What a failure says of a command's input, so that an agent never repeats what may have happened.
 
-import type { Code } from "../../protocol.gen";
-import { Failure } from "../../shared/failure";
+import type { Code, Reply } from "../../protocol.gen";
+import { asFailure, Failure } from "../../shared/failure";
+import type { Command } from "./command";
 
 /** How far a command had come when it failed. */
 export interface Reach {
@@ -25,4 +26,15 @@ export function withReach(failure: Failure, { hasGivenInput, wasInterrupted, was
   const [cause] = message.split(/(?<=\.) /);
   const advice = "It may have had its effect, so look before you repeat it.";
   return new Failure("outcome_unknown", `the input was sent, and then (${code}) ${cause} ${advice}`, blocks);
+}
+
+/** `givesInput` is for a command whose purpose is input, and which says so if it gave none. */
+export function failureOf(command: Command, error: unknown, givesInput: boolean): Reply["error"] {
+  const { tab, hasGivenInput, signal, wasHeldToTheEnd } = command;
+  // What was changed before the failure must not be done again.
+  const sent = tab?.sent.take() ?? [];
+  const reach = { hasGivenInput, wasInterrupted: signal.aborted, wasHeldBack: wasHeldToTheEnd && sent.length === 0 };
+  const { code, message, blocks } = hasGivenInput || givesInput ? withReach(asFailure(error), reach) : asFailure(error);
+  const shown = blocks && { tab: tab?.number ?? 0, document: "", url: "", title: "", blocks };
+  return { code, message: [message, ...sent].join("\n"), shown };
 }

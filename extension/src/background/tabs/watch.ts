@@ -1,6 +1,6 @@
 // Waits for what a command started, within bounds.
 
-import type { NavigateArgs } from "../../protocol.gen";
+import type { NavigateArgs, Outcome } from "../../protocol.gen";
 import { Failure, ignore } from "../../shared/failure";
 import type { Settled } from "../../shared/frame-calls";
 import { quote } from "../../shared/text";
@@ -81,6 +81,20 @@ export class Watch {
     const isLate = this.#left() === 0;
     const busy = (await this.turn.wait(this.stop())).find((settled) => settled.busy)?.busy;
     return busy ?? (isLate ? "it keeps changing" : undefined);
+  }
+
+  /** Throws what really went wrong, which is nothing if a popup only closed itself when it was done. */
+  async explain(error: unknown, gotLastInput: boolean): Promise<Outcome> {
+    const { tab } = this.turn;
+    // Whatever else went wrong, such as a box that stayed unticked, followed from a refusal.
+    if (tab.gone) await tab.changed.until(() => !tab.holds.isBusy, ANNOUNCED_MS);
+    if (tab.holds.refusal) throw tab.holds.takeRefusal();
+    // Its page goes a moment before its tab.
+    const isLost = error instanceof Failure && ["tab_closed", "tab_unresponsive"].includes(error.code);
+    const mayHaveClosed = isLost && (gotLastInput || tab.marks.isClosing) && !tab.lent;
+    if (mayHaveClosed && (await tab.changed.until(() => tab.gone, ANNOUNCED_MS)) && !tab.wasReleased)
+      return { notes: [`Tab ${tab.number} has closed.`] };
+    throw error;
   }
 
   expectArrival(goal: NavigateArgs): void {

@@ -1,9 +1,11 @@
 // What the user is asked before a secret is stored, typed or handed out.
 
+import { redactText } from "../../secrets/redact";
 import type { Intent } from "../../shared/frame-calls";
 import { quote } from "../../shared/text";
 import type { Choice, VaultEntry } from "../../shared/ui";
 import { DENY, ONCE } from "../choices";
+import { mask } from "../known-secrets";
 import { describeControl } from "../proposals";
 import { freeLabel } from "../vault/records";
 import { find } from "../vault/vault";
@@ -75,4 +77,11 @@ export function shownSecretQuestion(
   ];
   const warning = `The agent never sees the value, but ${site} gets it.`;
   return { kind: "action", site, title: "Type a secret from another page?", facts, warning, choices: [ONCE, DENY] };
+}
+
+/** `-u NAME:PASSWORD` and `-pPASSWORD`, which only a command line makes a secret. */
+const SHORT_OPTION_PASSWORD = /(?<= (?:-[a-z]*u|--user)[ =]?[^\s:]{1,100}:| -p)\S+/g;
+
+export function loggedCommand(command: string): string {
+  return mask(redactText(command)).replace(SHORT_OPTION_PASSWORD, "[redacted password]");
 }

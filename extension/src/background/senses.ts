@@ -1,30 +1,10 @@
-// What a control says of an action. That makes the action's requests graver. It makes the action itself wait only
-// where its requests cannot. Pure.
+// What a control says of an action. The gate takes that to make the action's requests graver. Pure.
 
-import { withoutIds } from "../../requests/reading";
-import type { Intent } from "../../shared/frame-calls";
-import { type Chord, editCommandOf } from "../../shared/keys";
-import { movesMoney } from "../../words/money";
-import { isDismissal, type Risk, riskOfLabel, worstOf } from "../../words/risky";
-import type { Concern } from "./decide";
-
-export const WARNINGS: Record<Risk, string> = {
-  payment: "It may pay or buy.",
-  deletion: "It may delete something.",
-  action: "It may send or publish, grant access, run code or shut something down.",
-};
-
-export const UPLOAD: Concern = { why: "Files from this computer go to the site.", rememberable: false };
-export const SCRIPT: Concern = {
-  why: "A script can do anything that you can do on this site, unasked.",
-  rememberable: true,
-  gravity: "action",
-};
-export const DATA_USES = {
-  list: { why: "The agent sees names, and no values.", rememberable: true },
-  reveal: { why: "The value goes to the agent and its model. It may let them sign in as you.", rememberable: false },
-  change: { why: "It changes data that this browser has stored.", rememberable: false },
-} satisfies Record<string, Concern>;
+import { withoutIds } from "../requests/reading";
+import type { Intent } from "../shared/frame-calls";
+import { type Chord, editCommandOf } from "../shared/keys";
+import { movesMoney } from "../words/money";
+import { isDismissal, type Risk, riskOfLabel, worstOf } from "../words/risky";
 
 /** What an input says of itself. */
 export interface Sense {
@@ -77,23 +57,6 @@ export function senseOfKey(chord: Chord, intent: Intent): Sense {
 /** A button may act on the press alone, and a drop on "Trash" is a deletion. */
 export function senseOfDrag(held: Intent | undefined, goal: Intent): Sense {
   return { gravity: gravityOfLabels([...(held?.isButton ? held.labels : []), ...goal.labels]) };
-}
-
-/** Why an input must wait itself, if so. A payment's request often leaves by a frame or a socket of its provider. */
-export function concernOf(
-  { gravity, isIdle }: Sense,
-  intent: Intent | undefined,
-  canHold: boolean,
-): Concern | undefined {
-  const isPaying = intent?.onPaymentPage && !intent.editable && !intent.opensSomething && (!isIdle || intent.href);
-  if (isPaying) return { why: "This is a payment page.", rememberable: false, gravity: "payment" };
-  if (canHold || isIdle) return undefined;
-  const why = `${gravity ? `${WARNINGS[gravity]} ` : ""}What this page sends cannot be held, so you are asked beforehand.`;
-  return { why, rememberable: gravity === undefined || gravity === "action", gravity, isOrdinary: !gravity };
-}
-
-export function concernOfReload(method: string | undefined): Concern {
-  return { why: `It ${method ? "sends" : "may send"} a form again.`, rememberable: false };
 }
 
 /** So that approving a comment on one issue covers the next. */

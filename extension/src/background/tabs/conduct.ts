@@ -3,13 +3,11 @@
 import type { FormValue } from "../../shared/frame-calls";
 import { type Risk, worstOf } from "../../words/risky";
 import type { Facts } from "../proposals";
-import { now, Queue, Signal } from "../signal";
-import type { HeldTab } from "../tabs/held-tab";
-import type { Call } from "./call";
-import type { Gravity, Standing } from "./decide";
+import { now, Signal } from "../signal";
+import type { Command } from "./command";
+import { type HeldTab, perTab } from "./held-tab";
+import type { Turn } from "./turn";
 
-/** How long an approval waits for the requests that follow from it, once its call has returned. */
-const FOLLOW_UP_MS = 2000;
 const USER_GESTURE_MS = 1500;
 const MOST_TYPED = 50;
 /** Shorter text turns up within other values by chance. */
@@ -33,22 +31,15 @@ export interface Deed {
 export const conductChanged = new Signal();
 
 export class Conduct {
-  /** Changes that need the user are asked about one at a time. */
-  readonly queue = new Queue();
-  /** Approved requests that their page had given up, by their whole content. Each may come once more. */
-  readonly owed = new Set<string>();
   /** The flags of its last call. */
-  flags: Omit<Standing, "scopes"> = {};
+  flags: Command["flags"] = {};
   /** The calls that wait for the page, and so can pass a question on. */
-  readonly attendants = new Set<Call>();
-  /** The targets of changes that were denied since the last input. */
-  readonly justDenied = new Set<string>();
+  readonly attendants = new Set<Command>();
   /** The navigation that is under way came from the address bar, a bookmark or the like. */
   isUserNavigating = false;
   readonly #tab: HeldTab;
-  #deed?: Deed & { call: Call; page: number; hasSent?: boolean };
-  #cover?: { call: Call | undefined; gravity: Gravity; until: number };
-  #lastCall?: Call;
+  #deed?: Deed & { call: Command; page: number; hasSent?: boolean };
+  #lastCall?: Command;
   #typed: string[] = [];
   #agentMovedAt: number;
 
@@ -67,7 +58,7 @@ export class Conduct {
     return this.#deed !== undefined && this.attendants.has(this.#deed.call);
   }
 
-  get attendant(): Call | undefined {
+  get attendant(): Command | undefined {
     return [...this.attendants].at(-1);
   }
 
@@ -86,15 +77,8 @@ export class Conduct {
   }
 
   /** The last call that set anything going. */
-  get lastCall(): Call | undefined {
+  get lastCall(): Command | undefined {
     return this.#lastCall;
-  }
-
-  /** The gravest that the user has approved for what that call set going. */
-  coverOf(call: Call | undefined): Gravity | undefined {
-    const cover = this.#cover;
-    if (!cover || cover.call !== call) return undefined;
-    return now() < cover.until || (call && this.attendants.has(call)) ? cover.gravity : undefined;
   }
 
   holdsTypedText(values: Iterable<string>): boolean {
@@ -107,14 +91,14 @@ export class Conduct {
       );
   }
 
-  onNavigate(call: Call): void {
+  onNavigate(call: Command): void {
     this.flags = call.flags;
     this.#agentMovedAt = now();
     this.#lastCall = call;
     conductChanged.fire();
   }
 
-  onInput(call: Call, deed: Deed): void {
+  onInput(call: Command, deed: Deed): void {
     const before = this.#deed;
     const opening = deed.confirms && this.deed && !before?.hasSent ? before : undefined;
     const page = this.#tab.navigation.progress.commits;
@@ -124,14 +108,7 @@ export class Conduct {
       .split("\n", MOST_TYPED / 5)
       .map((line) => line.replace(/\s+/g, " ").trim().slice(0, 200));
     this.#typed = [...new Set([...this.#typed, ...lines.filter(Boolean)])].slice(-MOST_TYPED);
-    this.justDenied.clear();
-    // The user was shown the last entry, and not this one.
-    if ((deed.typed?.length ?? 0) > 1) this.#cover = undefined;
     this.onNavigate(call);
-  }
-
-  onApproval(gravity: Gravity, call: Call | undefined): void {
-    this.#cover = { call, gravity, until: now() + FOLLOW_UP_MS };
   }
 
   onChange(): void {
@@ -139,10 +116,12 @@ export class Conduct {
   }
 }
 
-const conducts = new WeakMap<HeldTab, Conduct>();
+export const conductIn = perTab((tab) => new Conduct(tab));
 
-export function conductIn(tab: HeldTab): Conduct {
-  const conduct = conducts.get(tab) ?? new Conduct(tab);
-  conducts.set(tab, conduct);
-  return conduct;
+/** While a command attends its tab, it waits with the page for any request that waits for the user. */
+export function attend(turn: Turn<Command>, attends: boolean): void {
+  const { attendants } = conductIn(turn.tab);
+  turn.attends = attends;
+  if (attends) attendants.add(turn.call);
+  else attendants.delete(turn.call);
 }
