@@ -1,14 +1,14 @@
 // The answer to a security question, which may be any words.
 
 import { Context } from "./context";
+import { ANSWER as ANSWER_WORDS } from "./context-words";
 import { matches, type Span, spanAt } from "./spans";
 import type { Surroundings } from "./surroundings";
 import { isStandIn } from "./values";
 
-const LABEL =
-  "(?:(?:Secret |Security |Your )?[Aa]nswer|Antwort|Réponse|Respuesta|Resposta|答え|回答|답변|答案)(?: secr[eè]t[ae])?";
-const ANSWER = new RegExp(String.raw`(?<=^ ?${LABEL} ?[:：] ?)[^\s*•][^\n]{1,60}$`, "gm");
-const ONLY_LABEL = new RegExp(`^${LABEL}$`);
+const LABEL = `(?:secret |security |your )?(?:${ANSWER_WORDS.replaceAll(", ", "|")})(?: secr[eè]t[ae])?`;
+const ANSWER = new RegExp(String.raw`(?<=^ ?${LABEL} ?[:：] ?)[^\s*•][^\n]{1,60}$`, "gim");
+const ONLY_LABEL = new RegExp(`^${LABEL}$`, "i");
 
 export function isAnswerLabel(text: string): boolean {
   return ONLY_LABEL.test(text);

@@ -41,7 +41,6 @@ const GROUPED = new RegExp(
 
 export function findNamedCards(text: string, surroundings: Surroundings): Span[] {
   return matches(text, GROUPED).flatMap(({ 0: number, index }) => {
-    if (!surroundings.hints("all")) return [];
     const context = new Context(text, index, number, surroundings);
     const label = topicsOf(context.label?.text ?? "");
     if (/^\d+$/.test(number) && !label.has("payment card") && !label.has("card")) return [];

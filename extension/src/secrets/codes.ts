@@ -2,6 +2,7 @@
 
 import { Context } from "./context";
 import { isPublic, kindOf } from "./names";
+import { OPENING } from "./outline";
 import { isDigest, looksRandom } from "./random";
 import { matches, type Span, spanAt } from "./spans";
 import type { Surroundings } from "./surroundings";
@@ -9,7 +10,6 @@ import type { Surroundings } from "./surroundings";
 /** `1a2b3-4c5d6`, `1234 5678`, `abcd efgh 2345`, `a1b2c3d4e5`. */
 const CODE =
   /(?<![\w@/#.+-])(?:[A-Za-z\d]{3,8}(?:-[A-Za-z\d]{3,8}){1,7}|(?<!\d{3} )(?:\d{4,5}(?: \d{4,5}){1,15}|[a-z\d]{4}(?: [a-z\d]{4}){1,2}$)|(?=[A-Za-z]{0,23}\d|[A-Za-z]{8,24}$)[A-Za-z\d]{8,24})(?![\w@/-]|\.\w)/gm;
-const OPENING = 100;
 const YEARS_OR_PHONE = /^(?:(?:19|20)\d\d-(?:19|20)\d\d|(?:\d{3}-)?\d{3}-\d{4}|\d{5}-\d{4}|20[1-3]\d[01]\d[0-3]\d)$/;
 
 /** 16 characters or more, in one piece or in groups of four. */
@@ -38,7 +38,6 @@ export function findSetupKeys(text: string, surroundings: Surroundings): Span[] 
     const isRandom = looksRandom(value.replace(/[\s-]/g, ""));
     // One key in a thousand reads like words, and is told by its shape alone.
     if (!isRandom && !/\d|(?:\w{4}[ -]){6}/.test(value)) continue;
-    if (!surroundings.hints("all")) break;
     const context = new Context(text, index, value, surroundings);
     if (isLabelledPublic(context)) continue;
     const { meaning } = context.naming ?? {};
@@ -58,7 +57,6 @@ export function findRecoveryCodes(text: string, surroundings: Surroundings): Spa
     const previous = spans.at(-1);
     const continuesList = previous && index - previous.end < 12 && !/[A-Za-z]/.test(text.slice(previous.end, index));
     if (!continuesList) {
-      if (!surroundings.hints("all")) break;
       const context = new Context(text, index, value, surroundings);
       const isList = codes.length >= 3 && context.isAlone && context.says("authenticator");
       if (isLabelledPublic(context) || !(isList || context.says("recovery"))) continue;
@@ -73,7 +71,6 @@ export function findSeedPhrases(text: string, surroundings: Surroundings): Span[
   const start = Math.max(0, text.length - MAX_SEED);
   return matches(text.slice(start), SEED_WORDS)
     .filter(({ 0: value }) => !/\b(?:the|and|your|for|are)\b/.test(value))
-    .filter(() => surroundings.hints("all"))
     .filter(({ 0: value, index }) => {
       const context = new Context(text, start + index, value, surroundings);
       return context.says("seed") || (value.split(/\s+/).length >= 12 && context.says("wallet"));

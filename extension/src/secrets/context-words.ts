@@ -1,6 +1,6 @@
 // The other words around a value: vague names, the names of what is no secret, and what a page is about.
 
-import type { Lexicon } from "../words/phrases";
+import type { Lexicon, Phrases } from "../words/phrases";
 
 /** Too vague for a field's name, and enough beside a random-looking string. */
 export const SOME_KEY: Lexicon = {
@@ -120,7 +120,7 @@ export const SIGNING_IN: Lexicon = {
     one-time, reset, forgot, to confirm, to approve, to authorise, to authorize, confirm your email, confirm your account, it's you,
     not share, t share, never share, t request, not request, minutes, your device, your tv, unlock, activate, door, gate,
     lockbox, key safe, keypad, alarm`,
-  de: "anmeld*, anzumelden, einloggen, verifizier*, bestätigen, freizugeben, freigabe, zurücksetzen, zurückzusetzen, minuten, niemand*, tür*, haustür*",
+  de: "anmeld*, anzumelden, einloggen, verifizier*, bestätigen, freizugeben, freigabe, zurücksetzen, zurückzusetzen, minuten, niemand*, tür, türcode, haustür*",
   fr: "connecter, connexion, vérifi*, réinitialis*, confirmer, valider, partagez, communiquez, porte, portail",
   es: "iniciar sesión, inicio de sesión, verific*, restablecer, confirmar, autorizar, compartas, comparta, minutos, puerta",
   pt: "entrar, acessar, redefinir, compartilhe, partilhe, portão",
@@ -163,6 +163,8 @@ export const SECURITY_QUESTION: Lexicon = {
   ko: "보안 질문",
   zh: "安全问题, 密保问题, 安全問題",
 };
+
+export const ANSWER: Phrases = "answer, antwort, réponse, respuesta, resposta, 答え, 回答, 답변, 答案";
 
 export const PAYMENT_CARD: Lexicon = {
   en: "card, cardholder, visa, mastercard, amex, american express, debit, valid thru, exp, expiry",

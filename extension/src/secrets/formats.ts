@@ -1,5 +1,6 @@
 // Secrets that say what they are by their prefix.
 
+import { remembering } from "./memo";
 import { matches, type Span, spanAt } from "./spans";
 
 /**
@@ -96,13 +97,13 @@ const FORMATS: Record<string, Record<string, RegExp>> = {
   },
 };
 
-const PREFIXED = Object.entries(FORMATS).map(([kind, formats]) => {
-  const sources = Object.values(formats).map((format) => format.source);
-  return {
-    kind,
-    pattern: new RegExp(`(?:(?<![A-Za-z\\d])|(?=[a-z]{3}_))(?=\\S{15})(?:${sources.join("|")})[\\w-]*`, "g"),
-  };
+const patternOf = remembering((kind) => {
+  const sources = Object.values(FORMATS[kind] ?? {}).map((format) => format.source);
+  return new RegExp(`(?:(?<![A-Za-z\\d])|(?=[a-z]{3}_))(?=\\S{15})(?:${sources.join("|")})[\\w-]*`, "g");
 });
+
+/** Any key has a long run in which capitals or digits turn up among the letters. Most words and addresses have none. */
+const MAY_BE_KEY = /(?:[a-z][A-Z\d]|[A-Z][A-Z\d]|\d[A-Za-z])[\w+/.~%-]{6}|[a-z]{20}/;
 
 /** Takes the whole dotted word, so that a failed candidate is never scanned twice. */
 const DOTTED_JSON = /(?<![A-Za-z\d])eyJ[\w.-]*/g;
@@ -116,9 +117,9 @@ const FILLER = /[xX]{12}|0{16}|your[_-]|example$/i;
 
 export function findFormats(text: string): Span[] {
   const spans: Span[] = [];
-  if (text.length < MIN_LENGTH) return spans;
-  for (const { kind, pattern } of PREFIXED) {
-    for (const match of matches(text, pattern)) {
+  if (text.length < MIN_LENGTH || !MAY_BE_KEY.test(text)) return spans;
+  for (const kind in FORMATS) {
+    for (const match of matches(text, patternOf(kind))) {
       if (!FILLER.test(match[0].slice(0, 32))) spans.push(spanAt(match.index, match[0], kind));
     }
   }

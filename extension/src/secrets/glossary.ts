@@ -16,7 +16,7 @@ interface Entry<Meaning> {
 
 type Lists<Meaning extends string> = Record<Meaning, Array<Phrases | Partial<Lexicon>>>;
 
-/** Entries by their first characters, the longest first. */
+/** Entries by their first characters. */
 type Index<Meaning> = Array<Entry<Meaning>[] | undefined>;
 
 const SPACE = 32;
@@ -39,16 +39,16 @@ function continuesWord(previous: number, code: number, next: number): boolean {
   return isDigit(code) && isDigit(previous);
 }
 
-/** Where the phrase ends if it stands at `start`. In the text, its spaces may be missing or be hyphens and the like. */
-function endOf({ words, endsWord }: Entry<unknown>, text: string, start: number): number | undefined {
+/** Where the phrase ends if it stands at `start`, or 0. In the text, its spaces may be missing or be hyphens and the like. */
+function endOf({ words, endsWord }: Entry<unknown>, text: string, start: number): number {
   let end = start;
   for (let i = 0; i < words.length; i++) {
     const code = words.charCodeAt(i);
     const found = lowered(codeAt(text, end));
     if (code === found || (code === SPACE && JOINERS.includes(found))) end++;
-    else if (code !== SPACE) return undefined;
+    else if (code !== SPACE) return 0;
   }
-  return endsWord && continuesWord(codeAt(text, end - 1), codeAt(text, end), codeAt(text, end + 1)) ? undefined : end;
+  return endsWord && continuesWord(codeAt(text, end - 1), codeAt(text, end), codeAt(text, end + 1)) ? 0 : end;
 }
 
 /** Most phrases are filed under two characters, and those whose second may be missing under one. */
@@ -60,27 +60,22 @@ function file<Meaning>(index: Index<Meaning>, entry: Entry<Meaning>): void {
   const { words } = entry;
   const key = keyOf(words.charCodeAt(0), words.length > 1 && words[1] !== " " ? words.charCodeAt(1) : undefined);
   index[key] ??= [];
-  const shorter = index[key].findIndex((other) => other.words.length < words.length);
-  index[key].splice(shorter < 0 ? index[key].length : shorter, 0, entry);
+  index[key].push(entry);
 }
 
-function termAt<Meaning>(
-  entries: Entry<Meaning>[] | undefined,
-  text: string,
-  start: number,
-): Term<Meaning> | undefined {
-  if (!entries) return undefined;
+function longestAt<Meaning>(entries: Entry<Meaning>[], text: string, start: number): Term<Meaning> | undefined {
+  let longest: Term<Meaning> | undefined;
   for (const entry of entries) {
     const end = endOf(entry, text, start);
-    if (end !== undefined) return { meaning: entry.meaning, start, end };
+    if (end > (longest?.end ?? start)) longest = { meaning: entry.meaning, start, end };
   }
-  return undefined;
+  return longest;
 }
 
 export class Glossary<Meaning extends string> {
-  readonly #all: Index<Meaning> = new Array(KEYS).fill(undefined);
+  #all: Index<Meaning> = [];
   /** The few that may start within a word, which is where most characters of a text are. */
-  readonly #withinWords: Index<Meaning> = new Array(KEYS).fill(undefined);
+  #withinWords: Index<Meaning> = [];
 
   /** Every page and frame loads the lists, and most never need them. */
   #unread: Lists<Meaning> | undefined;
@@ -92,6 +87,8 @@ export class Glossary<Meaning extends string> {
 
   #read(lists: Lists<Meaning>): void {
     this.#unread = undefined;
+    this.#all = new Array(KEYS).fill(undefined);
+    this.#withinWords = new Array(KEYS).fill(undefined);
     for (const meaning in lists) {
       const phrases = lists[meaning].flatMap((list) => (typeof list === "string" ? list : Object.values(list)));
       const folded = plain(phrases.join(",")).toLowerCase().replace(/[-']/g, " ");
@@ -100,29 +97,33 @@ export class Glossary<Meaning extends string> {
   }
 
   #add(phrase: string, meaning: Meaning): void {
-    const words = phrase.replaceAll("*", "");
-    const entry = { meaning, words, endsWord: !phrase.endsWith("*") };
+    const startsWord = phrase[0] !== "*";
+    const endsWord = phrase[phrase.length - 1] !== "*";
+    const entry = { meaning, words: phrase.slice(startsWord ? 0 : 1, endsWord ? undefined : -1), endsWord };
     file(this.#all, entry);
-    if (phrase.startsWith("*")) file(this.#withinWords, entry);
+    if (!startsWord) file(this.#withinWords, entry);
   }
 
   /** The first phrases, in order, of a text without accents. Of those that start together the longest counts. */
   termsIn(text: string, most = Infinity): Term<Meaning>[] {
     if (this.#unread) this.#read(this.#unread);
     const terms: Term<Meaning>[] = [];
+    const all = this.#all;
+    const withinWords = this.#withinWords;
     let previous = 0;
     let first = codeAt(text, 0);
-    for (let start = 0, free = 0; start < text.length && terms.length < most; start++) {
+    for (let start = 0, free = 0; start < text.length; start++) {
       const second = codeAt(text, start + 1);
-      const index = continuesWord(previous, first, second) ? this.#withinWords : this.#all;
-      const term =
-        start >= free && (termAt(index[keyOf(first, second)], text, start) ?? termAt(index[keyOf(first)], text, start));
-      if (term) {
-        terms.push(term);
-        free = term.end;
-      }
+      const isWithin = continuesWord(previous, first, second);
+      const byTwo = (isWithin ? withinWords : all)[keyOf(first, second)];
+      const byOne = isWithin ? undefined : all[keyOf(first)];
       previous = first;
       first = second;
+      if (start < free || (byTwo ?? byOne) === undefined) continue;
+      const term = (byTwo && longestAt(byTwo, text, start)) ?? (byOne && longestAt(byOne, text, start));
+      if (!term) continue;
+      if (terms.push(term) >= most) break;
+      free = term.end;
     }
     return terms;
   }

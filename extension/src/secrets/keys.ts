@@ -30,7 +30,6 @@ export function findKeys(text: string, surroundings: Surroundings): Span[] {
     const value = trimEnd(word.slice(label.length), ".");
     if (value.length < MIN_RANDOM || !looksRandom(value) || isOtherValue(value) || isPlaceholder(value)) continue;
     if (PUBLIC_PREFIX.test(text.slice(Math.max(0, index - 10), index))) continue;
-    if (!surroundings.hints("all")) break;
     const meaning = meaningIn(new Context(text, index, value, surroundings), value);
     if (meaning) spans.push(spanAt(index, value, kindOf(meaning) ?? "key"));
   }

@@ -1,6 +1,6 @@
 // What words call a value: a secret, something that may be one, or something that is none.
 
-import { anyOf, exactly, foldName } from "../words/phrases";
+import { anyOf, exactly, foldName, matching } from "../words/phrases";
 import * as others from "./context-words";
 import { Glossary } from "./glossary";
 import { remembering } from "./memo";
@@ -75,7 +75,7 @@ export function foldClauses(text: string): string {
 }
 
 const WHOLE_NAMES = Object.entries(words.WHOLE_NAMES).map(([kind, names]) => ({ kind, pattern: exactly(names) }));
-const MODIFIED = new RegExp(`${anyOf(words.MODIFIERS)} ?(?:${anyOf(words.ARTICLES)} )?(?:api |access )?$`);
+const MODIFIED = matching(() => `${anyOf(words.MODIFIERS)} ?(?:${anyOf(words.ARTICLES)} )?(?:api |access )?$`);
 export const PROPERTIES = new Glossary({ property: [words.PROPERTIES], state: [words.STATES] });
 
 function startsWithProperty(text: string): boolean {

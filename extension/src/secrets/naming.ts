@@ -1,7 +1,7 @@
 // Reads a sentence for the name of a value that ends it or starts it. Secret and ordinary names compete, so that
 // "The code for order 4711 is 482913" gives each number its own.
 
-import { anyOf, containing, eachOf, exactly } from "../words/phrases";
+import { anyOf, containing, matching } from "../words/phrases";
 import type { Term } from "./glossary";
 import { FILLERS, LINKS, OF, PREPOSITIONS, PUBLIC, SETTING, TO, YOURS } from "./grammar-words";
 import { remembering } from "./memo";
@@ -20,28 +20,28 @@ export interface Naming {
 
 type Name = Term<Meaning>;
 
-const SMALL_WORD = eachOf(LINKS, FILLERS);
+const SMALL_WORDS = matching(() => `^(?:[ |]|${anyOf(LINKS, FILLERS)})*$`);
 const LINK_SIGN = /(?:[:：=→>–—]| -)[\s"'`“„‘«「【([]*$/;
 const LISTS = /,[\s"']*$/;
-const ENDS_IN_LINK = new RegExp(`${anyOf(LINKS)}$`);
-const STARTS_WITH_LINK = new RegExp(`^${anyOf(LINKS)}`);
-const ENDS_IN_PREPOSITION = new RegExp(` ${anyOf(PREPOSITIONS)}$`);
-const ENDS_IN_TO = new RegExp(` ${anyOf(TO)}$`);
+const ENDS_IN_LINK = matching(() => `${anyOf(LINKS)}$`);
+const STARTS_WITH_LINK = matching(() => `^${anyOf(LINKS)}`);
+const ENDS_IN_PREPOSITION = matching(() => ` ${anyOf(PREPOSITIONS)}$`);
+const ENDS_IN_TO = matching(() => ` ${anyOf(TO)}$`);
 const SETS = containing(SETTING);
 const BEFORE_PROPERTY = /^ ?(?:[a-z]+ ){0,2}$/;
 const PARTS_NAMES = containing(PREPOSITIONS, LINKS);
-const BELONGS_TO = new RegExp(`^ ${anyOf(OF)}(?: \\w+){0,2} $`);
+const BELONGS_TO = matching(() => `^ ${anyOf(OF)}(?: \\w+){0,2} $`);
 const QUALIFIES = /^ ?(?:(?:de|d|du|do|da|del|の|的) ?)?$/;
 const PREPOSITION = containing(PREPOSITIONS);
 const DETERMINER = containing(ARTICLES, YOURS, "der, das, die, den, du, del, do, da");
 /** What a caption may add to a name and still be that name: "Password (admin)", "PIN of your card". */
-const QUALIFIER = new RegExp(`^ ?[^ ]{1,12}$|^ \\||^ it |^ ${anyOf(PREPOSITIONS)} `);
+const QUALIFIER = matching(() => `^ ?[^ ]{1,12}$|^ \\||^ it |^ ${anyOf(PREPOSITIONS)} `);
 const FULL_STOP = /[.!?。！？]\s*$/;
 const ABBREVIATION = /\b(?:no|nr|ref|id|tel|núm)\.\s*$/i;
 const CAPTION = /^[^.!?。]{1,45}$/;
-const IS_YOURS = new RegExp(`${anyOf(YOURS)}(?: ?[^ |]{1,20}(?: (?!${anyOf(PREPOSITIONS)})[^ |]{1,20}){0,2})? ?$`);
+const IS_YOURS = matching(() => `${anyOf(YOURS)}(?: ?[^ |]{1,20}(?: (?!${anyOf(PREPOSITIONS)})[^ |]{1,20}){0,2})? ?$`);
 const NUMBER = /^ ?(?:number|no|nummer|nr|番号|번호|号码|號碼)$/;
-const FILLER = exactly(FILLERS);
+const ONLY_FILLERS = matching(() => `^(?: |${anyOf(FILLERS)})*$`);
 const IN_VALUE = "[!-9;<>-~]";
 /** A word with a digit, which may be the value of a name before it. */
 const VALUE = new RegExp(String.raw`${BLANK}+|(?<!${IN_VALUE})(?=${IN_VALUE}{4})[!-/A-~]{0,60}\d${IN_VALUE}*`, "g");
@@ -49,14 +49,11 @@ const CALLED_PUBLIC = containing(PUBLIC);
 const MAX_WORDS_TO_NAME = 5;
 
 function isBlank(gap: string): boolean {
-  return gap.length < 40 && !/[^ |]/.test(gap.replace(SMALL_WORD, ""));
+  return gap.length < 40 && SMALL_WORDS.test(gap);
 }
 
 /** Whether a line says nothing about a value beside it, as "Value" and "Copy" do not. */
-export const isFiller = remembering((line) => {
-  const words = foldClauses(line);
-  return words === "" || words.split(" ").every((word) => FILLER.test(word)) || FILLER.test(words);
-});
+export const isFiller = remembering((line) => ONLY_FILLERS.test(foldClauses(line)));
 
 function namesIn(words: string): Name[] {
   const names: Name[] = [];

@@ -46,7 +46,7 @@ export function findOneTimeCodes(text: string, surroundings: Surroundings): Span
     // The words around a block name only a value that starts its line, and a short one only if it also ends it.
     if (!surroundings.blockHints && !(startsLine(text, index) && (!isShort || endsLine(text, index + value.length))))
       continue;
-    if (!surroundings.hints(isShort ? "label" : "all")) continue;
+    if (isShort && !surroundings.hints("label")) continue;
     const context = new Context(text, index, value, surroundings);
     if (isCode(value, context)) spans.push(spanAt(index, value, context.naming?.meaning === "card" ? "card" : "code"));
   }

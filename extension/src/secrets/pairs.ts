@@ -57,7 +57,7 @@ const LONG_VALUE = 200;
 const QUOTED = /\\?"((?:[^"\\\n]|\\[^"\n]|\\"(?![,}\]])){0,4000})|'([^'\n]{0,4000})/y;
 const BARE = /[^\s"'`<\u3000-\u9fff\uac00-\uffef]{1,4000}/y;
 const STARTS_SETTING = /(?:^|\n)[ \t-]*(?:export )?\w+=$|>$/;
-const SCHEME = /\b(?:[Bb]earer|Basic|(?<=[Aa]uthorization\W{1,4})\w{3,12}) +([\w+/=.~-]+)/g;
+const SCHEME = /\b(?:[Bb]earer|Basic|(?<=[Aa]uthorization[^\w\s]\W{0,3})\w{3,12}) +([\w+/=.~-]+)/g;
 
 interface Value {
   start: number;

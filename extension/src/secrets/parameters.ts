@@ -1,6 +1,6 @@
 // Judges one named value of a query, a form or a JSON object.
 
-import { anyOf, exactly, foldName } from "../words/phrases";
+import { anyOf, exactly, foldName, matching } from "../words/phrases";
 import { secretKindOfName } from "./names";
 import { isUuid, looksRandom } from "./random";
 
@@ -11,8 +11,9 @@ const AMBIGUOUS = exactly(`code, state, key, k, auth, sig, signature, x amz sign
   reset key, rl key, login, magic, sso`);
 
 /** Last words of names whose random-looking values identify or locate something. */
-const IDENTIFIER = new RegExp(
-  `${anyOf(`*id, ids, q, query, search, term, keyword, keywords, text, title, name, slug, path, file, filename, ref,
+const IDENTIFIER = matching(
+  () =>
+    `${anyOf(`*id, ids, q, query, search, term, keyword, keywords, text, title, name, slug, path, file, filename, ref,
     sha, commit, rev, revision, head, base, from, to, since, until, before, after, cursor, page, page token,
     next token, checksum, digest, etag, version, v, list, doc, document, folder, project, tag, branch, heading,
     sort, filter, utm source, utm medium, utm campaign, utm content, code challenge`)}(?: \\d+)?$`,

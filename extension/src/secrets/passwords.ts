@@ -64,7 +64,7 @@ const ADJECTIVE = /(?:[ai]ble|ed|ten|ive|ous|ful|less|ary|[ae]nte?|al|ic|lich|ig
 const LEAST_UNLABELLED = 6;
 const LONG_PLAIN_WORD = 11;
 
-export function findPasswords(text: string, surroundings: Surroundings): Span[] {
+export function findPasswords(text: string, surroundings: Surroundings, setApart: Stretch[]): Span[] {
   const spans: Span[] = [];
   for (const { 0: word, index } of matches(text, CANDIDATE)) {
     const opening = /^[("'[]*/.exec(word)?.[0].length ?? 0;
@@ -73,15 +73,12 @@ export function findPasswords(text: string, surroundings: Surroundings): Span[] 
     spans.push(...judge(text, index + opening, value, surroundings, false));
   }
   const quotations = matches(text, QUOTATION).map(({ 0: value, index }) => spanAt(index, value, ""));
-  return spans.concat(findSetApart(text, surroundings, quotations));
-}
-
-/** Quotes and markup show that even plain words are a value. */
-export function findSetApart(text: string, surroundings: Surroundings, stretches: Stretch[]): Span[] {
-  return stretches.flatMap(({ start, end }) => {
+  // Quotes and markup show that even plain words are a value.
+  for (const { start, end } of [...quotations, ...setApart]) {
     const value = text.slice(start, end);
-    return WORD_OR_PHRASE.test(value) ? judge(text, start, value, surroundings, true) : [];
-  });
+    if (WORD_OR_PHRASE.test(value)) spans.push(...judge(text, start, value, surroundings, true));
+  }
+  return spans;
 }
 
 function judge(text: string, start: number, value: string, surroundings: Surroundings, isSetApart: boolean): Span[] {
@@ -92,7 +89,7 @@ function judge(text: string, start: number, value: string, surroundings: Surroun
   const user = USER.exec(before)?.[0] ?? "";
   const isCell = CELL_BORDERS.test(`${before.slice(-2)}_${text.slice(start + value.length, start + value.length + 2)}`);
   if (!(surroundings.blockHints || user || isCell || startsLine(text, start) || isUnmistakable(value))) return [];
-  if (!surroundings.hints(strengthOf(value) === STRONG ? "all" : "label")) return [];
+  if (strengthOf(value) < STRONG && !surroundings.hints("label")) return [];
   const context = new Context(text, start - user.length, user + value, surroundings);
   const kind = user ? kindAfterUser(context, value, user) : kindIn(context, value, isSetApart, isCell);
   return kind && !isStandIn(value, false) ? [spanAt(start, value, kind)] : [];

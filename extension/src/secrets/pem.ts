@@ -1,7 +1,8 @@
 // PEM blocks, whole or spread over several blocks of a page.
 
 import { looksRandom } from "./random";
-import { matches, type Span } from "./spans";
+import { matches, type Span, spanAt } from "./spans";
+import type { Surroundings } from "./surroundings";
 
 const MARKER = /-{4,5} ?(BEGIN|END) ([A-Z\d ]{3,40}?) ?-{4,5}/g;
 const PRIVATE = /PRIVATE KEY|SECRET KEY/;
@@ -53,8 +54,15 @@ function startOfTail(text: string, marker: number): number {
   return first < 0 ? marker : start + first;
 }
 
+/** A block that goes on with a PEM block of the blocks before it. The kind is "key" or "public". */
+export function findPemLines(text: string, surroundings: Surroundings): Span[] {
+  const lines = text.trim();
+  const open = isBase64Lines(lines) && openPemBlock(surroundings.textBefore);
+  return open ? [spanAt(text.search(/\S/), lines, open)] : [];
+}
+
 /** Whether a block could be one or more lines from the middle or the end of a PEM body. */
-export function isBase64Lines(block: string): boolean {
+function isBase64Lines(block: string): boolean {
   if (block.length < 4 || NOT_BASE64.test(block)) return false;
   const [first = "", second] = block.split(/\s+/, 2);
   if (first.length >= 60) return true;
@@ -62,12 +70,12 @@ export function isBase64Lines(block: string): boolean {
 }
 
 /** Whether the nearest marker in the surroundings opens a private or a public block. */
-export function openPemBlock(surroundings: string): "private" | "public" | undefined {
+function openPemBlock(surroundings: string): "key" | "public" | undefined {
   const nearest = matches(surroundings, MARKER)[0];
-  if (nearest?.[1] === "BEGIN") return PRIVATE.test(nearest[0]) ? "private" : "public";
+  if (nearest?.[1] === "BEGIN") return PRIVATE.test(nearest[0]) ? "key" : "public";
   if (nearest) return undefined;
   // Deep in a body the marker is out of reach. Certificates look the same from here, and are the lesser loss.
   const [previous = ""] = surroundings.split("\n", 1);
   const isBodyLine = /^(?=.*[g-z])(?=.*[G-Z])(?:[A-Za-z\d+/]{64}|[A-Za-z\d+/]{70})$/.test(previous.trim().slice(0, 80));
-  return isBodyLine && !/public|certificate/i.test(surroundings) ? "private" : undefined;
+  return isBodyLine && !/public|certificate/i.test(surroundings) ? "key" : undefined;
 }

@@ -21,6 +21,8 @@ export interface Near {
 /** Gives the words near a block, nearest first. */
 export type Sources = () => Array<Near | string> | IteratorObject<Near | string>;
 
+export type Reach = "label" | "all";
+
 const lineHints = remembering(hintsAtSecret);
 
 /** A block's surroundings, asked for at most once and read only as far as needed. */
@@ -44,8 +46,9 @@ export class Surroundings {
   }
 
   /** Whether those or the words around could: the ones that may be its label, or all. */
-  hints(reach: "label" | "all"): boolean {
+  hints(reach: Reach | undefined): boolean {
     if (this.blockHints) return true;
+    if (!reach) return false;
     let left = reach === "all" ? MAX_LINES : LABEL_LINES;
     for (let i = 0; left > 0; i++) {
       const line = this.#line(i);

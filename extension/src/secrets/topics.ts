@@ -40,6 +40,7 @@ const HINTS = new Glossary({
     words.REVEALS,
     words.AUTHENTICATOR,
     words.SCANNING,
+    words.ANSWER,
     "admin, root, basic, authorization, identified, *session, sid",
   ],
 });
@@ -50,5 +51,5 @@ const plainPart = remembering(plain);
 
 /** Whether the text has any of the words without which nothing is taken for a secret by its context. Most has none. */
 export function hintsAtSecret(text: string): boolean {
-  return HINTS.termsIn(text.replace(NOT_PLAIN, plainPart), 1).length > 0;
+  return HINTS.termsIn(text.search(NOT_PLAIN) < 0 ? text : text.replace(NOT_PLAIN, plainPart), 1).length > 0;
 }

@@ -6,7 +6,7 @@ import { findFormats } from "./formats";
 import { isTokenByShape, kindByName } from "./parameters";
 import { isUuid, looksRandom } from "./random";
 import { matches, merge, replace, type Span, shift, spanAt } from "./spans";
-import { isVariable } from "./values";
+import { isVariable, trimEnd } from "./values";
 
 /** How many URLs deep a redirect parameter is followed. */
 const MAX_NESTING = 3;
@@ -25,6 +25,22 @@ const LOCATING = /^(?:commits?|tree|blob|blame|raw|src|compare|archive|pulls?|is
 /** How many segments a granting one reaches: Slack's webhook secret is the fourth after the host. */
 const REACH = 4;
 const MIN_SEGMENT = 12;
+const MAY_HOLD_TOKEN = new RegExp(`[^/;]{${MIN_SEGMENT}}|=`);
+
+const CELL = /^[^,]*/;
+const HOST_BEFORE_SETTINGS = /^[^/]*\/\/[^/;@]*(?=;[\w ]+=)/;
+const URL =
+  /(?:\b[a-z][a-z\d+]{1,20}:\/\/|\bwww\.|\barn:(?=\w+:)|(?<![^\s"'(=])\/(?=[\w-]{1,40}[/?])|\b[a-z\d-]{1,40}\.[a-z]{2,6}\/)[^\s"<>`\\]+/gi;
+
+/** The addresses in a text, with the kind "url", and the secrets in them. */
+export function findUrls(text: string): Span[] {
+  return matches(text, URL).flatMap(({ 0: found, index }) => {
+    const [url = ""] = (text.charAt(index - 1) === "," ? CELL : HOST_BEFORE_SETTINGS).exec(found) ?? [found];
+    const isRedacted = /\[redacted\]?$/.test(url);
+    const address = isRedacted ? url : trimEnd(url, ".,;:!?)]}'");
+    return [spanAt(index, address, "url"), ...shift(findInUrl(address), index)];
+  });
+}
 
 /** Replaces the credentials and token-like values of an absolute or relative URL. All else stays byte for byte. */
 export function scrubUrl(url: string): string {
@@ -32,7 +48,7 @@ export function scrubUrl(url: string): string {
 }
 
 /** Sorted, disjoint spans of the secrets in one URL. */
-export function findInUrl(url: string, depth = 0): Span[] {
+function findInUrl(url: string, depth = 0): Span[] {
   const [, scheme = "", authority = ""] = AUTHORITY.exec(url) ?? [];
   const pathStart = scheme.length + authority.length;
   const hash = indexOrEnd(url, "#");
@@ -58,13 +74,14 @@ function findInUserInfo(authority: string): Span[] {
   const password = userInfo.slice(user.length + 1);
   const spans: Span[] = [];
   if (isTokenByShape("", user)) spans.push(spanAt(0, user, "token"));
-  if (kindByName("password", password) && !isVariable(password) && !EXAMPLE.test(password))
+  if (password && kindByName("password", password) && !isVariable(password) && !EXAMPLE.test(password))
     spans.push(spanAt(user.length + 1, password, "password"));
   return spans;
 }
 
 function findInPath(path: string, hostGrants: boolean): Span[] {
   const spans: Span[] = [];
+  if (!MAY_HOLD_TOKEN.test(path)) return spans;
   let reach = hostGrants ? REACH : 0;
   for (const { 0: segment, index } of matches(path, SEGMENT)) {
     // A matrix parameter, as in `;jsessionid=…`.

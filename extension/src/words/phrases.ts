@@ -52,9 +52,22 @@ function sourceOf(phrase: string): string {
   return opening + words.replaceAll(" ", " ?") + closing;
 }
 
+type Test = Pick<RegExp, "test">;
+
+/** A pattern that is built at its first use. Every page and frame loads the lists, and most never need them. */
+export function matching(source: () => string): Test {
+  let pattern: RegExp | undefined;
+  return {
+    test(text) {
+      pattern ??= new RegExp(source());
+      return pattern.test(text);
+    },
+  };
+}
+
 /** Matches folded text that contains one of the phrases. */
-export function containing(...lists: Lists): RegExp {
-  return new RegExp(anyOf(...lists));
+export function containing(...lists: Lists): Test {
+  return matching(() => anyOf(...lists));
 }
 
 /** Matches each of the phrases in folded text, to replace or list them. */
@@ -63,6 +76,6 @@ export function eachOf(...lists: Lists): RegExp {
 }
 
 /** Matches folded text that is one of the phrases and nothing else. */
-export function exactly(...lists: Lists): RegExp {
-  return new RegExp(`^${anyOf(...lists)}$`);
+export function exactly(...lists: Lists): Test {
+  return matching(() => `^${anyOf(...lists)}$`);
 }

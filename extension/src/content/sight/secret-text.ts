@@ -13,6 +13,7 @@ import { css } from "../platform";
 import { type Box, boxesAround } from "./secret-boxes";
 import { isInQuietRow } from "./secret-rows";
 import { type Piece, piecesOf, type Run, rawOf, runOf } from "./secret-runs";
+import { type Around, judgedOnce } from "./secret-verdicts";
 import type { Seen, SeenText, Sight } from "./sight";
 import { surroundingsOf } from "./surroundings";
 
@@ -52,16 +53,19 @@ function answerLabelOf({ tag, element }: Seen): string | undefined {
   return label && isAnswerLabel(label) ? `${label}: ` : undefined;
 }
 
-function findInRun(owner: Seen, { text, seams, setApart }: Run, surroundings: Sources): Span[] {
+function findInRun(owner: Seen, { text, seams, setApart }: Run, surroundings: Around): Span[] {
   if (seams.length === 0 && isInQuietRow(owner)) return findWithoutContext(text, setApart);
-  const found = findAcrossSeams(text, seams, setApart, (reading, apart) => findSecrets(reading, surroundings, apart));
+  const key = seams.length + setApart.length === 0 ? text : `\0${JSON.stringify([seams, setApart])}${text}`;
+  const found = judgedOnce(key, surroundings, (around) =>
+    findAcrossSeams(text, seams, setApart, (reading, apart) => findSecrets(reading, around, apart)),
+  );
   const label = found.length === 0 && text.length <= LONGEST_ANSWER && answerLabelOf(owner);
   if (!label) return found;
   const answers = findSecrets(label + text.trim(), surroundings).filter(({ start }) => start >= label.length);
   return shift(answers, text.search(/\S/) - label.length);
 }
 
-function spansOf(owner: Seen, run: Run, surroundings: Sources): Span[] {
+function spansOf(owner: Seen, run: Run, surroundings: Around): Span[] {
   const { pieces, raw } = run;
   const found = findInRun(owner, run, surroundings);
   const certain = maskedSpans(pieces).concat(knownSecrets.spansIn(raw));
