@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	h "drawbridge/e2e/harness"
@@ -30,6 +31,18 @@ func TestACodeGoesFromOneTabToAnotherUnseen(t *testing.T) {
 		s.Must("snapshot")
 		s.Must("press_key", "key", "Enter")
 		h.Contains(t, s.site.Log(), "entry=482913")
+
+		s.site.Page("/boxes", `<form method="post" action="/hit/boxes" oninput="event.target.nextElementSibling?.focus()">`+
+			`<input name="d" maxlength="1" aria-label="First">`+strings.Repeat(`<input name="d" maxlength="1">`, 5)+`<button>Go</button></form>`)
+		s.Must("navigate", "url", s.site.At("shop.test", "/boxes"))
+		done = s.Begin("type", "target", s.Named("First"), "text", "{{secret:"+code+"}}")
+		asked += w.Answer(t, "once")
+		done("")
+		if boxes := s.Must("snapshot"); strings.Count(boxes, "redacted") != 6 {
+			t.Errorf("each box should be redacted:\n%s", boxes)
+		}
+		s.Must("click", "target", s.Named("Go"))
+		h.Contains(t, s.site.Log(), "d=4&d=8&d=2&d=9&d=1&d=3")
 		h.Lacks(t, asked+s.Seen()+w.MustRun(t, 0, "audit"), "482913", "482 913")
 	})
 }

@@ -3,7 +3,7 @@
 import { Context } from "./context";
 import { matches, type Span, spanAt } from "./spans";
 import type { Surroundings } from "./surroundings";
-import { topicsOf } from "./topics";
+import { speaksOf } from "./topics";
 
 const ISSUERS: Record<string, RegExp> = {
   Visa: /^4(?:\d{15}|\d{18})$/,
@@ -42,9 +42,9 @@ const GROUPED = new RegExp(
 export function findNamedCards(text: string, surroundings: Surroundings): Span[] {
   return matches(text, GROUPED).flatMap(({ 0: number, index }) => {
     const context = new Context(text, index, number, surroundings);
-    const label = topicsOf(context.label?.text ?? "");
-    if (/^\d+$/.test(number) && !label.has("payment card") && !label.has("card")) return [];
-    if (label.has("thing") || label.has("lookalike")) return [];
+    const label = context.label?.text ?? "";
+    if (/^\d+$/.test(number) && !speaksOf(label, "payment card") && !speaksOf(label, "card")) return [];
+    if (speaksOf(label, "thing") || speaksOf(label, "lookalike")) return [];
     return context.says("payment card") || context.says("card") ? spanAt(index, number, "card") : [];
   });
 }

@@ -3,7 +3,7 @@
 import { isPublic, type Meaning } from "./names";
 import { isFiller, type Naming, namingAbove, namingAfter, namingBefore } from "./naming";
 import type { Near, Surroundings } from "./surroundings";
-import { type Topic, topicsOf } from "./topics";
+import { speaksOf, type Topic } from "./topics";
 import { trimEnd } from "./values";
 
 const BEFORE = 240;
@@ -21,6 +21,7 @@ function isShort(line: string): boolean {
 
 /** Whether nothing but a bullet or a "Copy" stands before the position in its line. */
 export function startsLine(text: string, start: number): boolean {
+  if (start === 0) return true;
   const before = text.slice(Math.max(0, start - BEFORE), start);
   const line = trimEnd(before.slice(before.lastIndexOf("\n") + 1), " \t");
   return line.length < 20 && isFiller(line);
@@ -46,7 +47,7 @@ export class Context {
 
   constructor(text: string, start: number, value: string, surroundings: Surroundings) {
     const end = start + value.length;
-    const before = text.slice(Math.max(0, start - BEFORE), start).replace(/[ \t]+$/, "");
+    const before = trimEnd(text.slice(Math.max(0, start - BEFORE), start), " \t");
     this.#before = before.split(SENTENCE_END).reverse();
     this.#after = text.slice(end, end + AFTER);
     this.#surroundings = surroundings;
@@ -98,19 +99,19 @@ export class Context {
 
   /** Whether any nearby words speak of the topic. */
   says(topic: Topic): boolean {
-    return topicsOf(this.#after).has(topic) || [...this.#lines()].some(({ text }) => topicsOf(text).has(topic));
+    return speaksOf(this.#after, topic) || [...this.#lines()].some(({ text }) => speaksOf(text, topic));
   }
 
   /** Whether the value's own sentence or its label speaks of the topic. */
   sentenceSays(topic: Topic): boolean {
     const [rest = ""] = this.#after.split(SENTENCE_END, 1);
-    return topicsOf(this.label?.text ?? "").has(topic) || topicsOf(rest).has(topic);
+    return speaksOf(this.label?.text ?? "", topic) || speaksOf(rest, topic);
   }
 
   /** Whether the value ends its line, under a question about the topic. */
   repliesTo(topic: Topic): boolean {
     const question = [...this.#surroundings.lines()].find(({ place }) => place === "before")?.text ?? "";
-    return endsLine(this.#after, 0) && /[?？]$/.test(question) && topicsOf(question).has(topic);
+    return endsLine(this.#after, 0) && /[?？]$/.test(question) && speaksOf(question, topic);
   }
 
   /** The first of the meanings that the lines before the value speak of, short of a line that ends the search. */
@@ -119,7 +120,7 @@ export class Context {
       if (place === "after") continue;
       const naming = namingBefore(text);
       const isOtherLabel = naming?.tie === "direct" && isPublic(naming.meaning) && isShort(text);
-      const subject = isOtherLabel ? undefined : meanings.find((meaning) => topicsOf(text).has(meaning));
+      const subject = isOtherLabel ? undefined : meanings.find((meaning) => speaksOf(text, meaning));
       if (subject) return subject;
       if (ends(text)) return undefined;
     }

@@ -5,7 +5,7 @@ import { isPublic, kindOf, type Meaning } from "./names";
 import { isDigest, isUuid, looksRandom } from "./random";
 import { matches, type Span, spanAt } from "./spans";
 import type { Surroundings } from "./surroundings";
-import { topicsOf } from "./topics";
+import { speaksOf } from "./topics";
 import { isOtherValue, isPlaceholder, trimEnd } from "./values";
 
 const MIN_RANDOM = 16;
@@ -55,6 +55,6 @@ function meaningIn(context: Context, value: string): Meaning | undefined {
     const followsAdvice = /[.:。：]$/.test(label) && !context.says("digest") && !context.sentenceSays("identifier");
     return followsAdvice ? context.subject(["token", "key"], () => false) : undefined;
   }
-  const subject = name ?? context.subject(KEY_NAMES, (line) => line.length < 40 && topicsOf(line).has("public key"));
+  const subject = name ?? context.subject(KEY_NAMES, (line) => line.length < 40 && speaksOf(line, "public key"));
   return subject ?? (context.says("reveal") ? "token" : undefined);
 }

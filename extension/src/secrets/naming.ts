@@ -53,7 +53,7 @@ function isBlank(gap: string): boolean {
 }
 
 /** Whether a line says nothing about a value beside it, as "Value" and "Copy" do not. */
-export const isFiller = remembering((line) => ONLY_FILLERS.test(foldClauses(line)));
+export const isFiller = remembering((line) => line === "" || ONLY_FILLERS.test(foldClauses(line)));
 
 function namesIn(words: string): Name[] {
   const names: Name[] = [];

@@ -82,11 +82,11 @@ export function findPasswords(text: string, surroundings: Surroundings, setApart
 }
 
 function judge(text: string, start: number, value: string, surroundings: Surroundings, isSetApart: boolean): Span[] {
-  if (!/[A-Za-z]/.test(value) || isOtherValue(value) || IDENTIFIER.test(value)) return [];
+  if (!/[A-Za-z]/.test(value) || IDENTIFIER.test(value) || isOtherValue(value)) return [];
   const before = text.slice(Math.max(0, start - 60), start);
   if (isDigest(value) || isUuid(value) || IN_TEMPLATE.test(before)) return [];
   // In "admin / hunter2" the name is that of the pair.
-  const user = USER.exec(before)?.[0] ?? "";
+  const user = (before.endsWith(" / ") && USER.exec(before)?.[0]) || "";
   const isCell = CELL_BORDERS.test(`${before.slice(-2)}_${text.slice(start + value.length, start + value.length + 2)}`);
   if (!(surroundings.blockHints || user || isCell || startsLine(text, start) || isUnmistakable(value))) return [];
   if (strengthOf(value) < STRONG && !surroundings.hints("label")) return [];

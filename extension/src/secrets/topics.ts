@@ -21,13 +21,20 @@ const LISTS = {
 
 export type Topic = keyof typeof LISTS | Meaning;
 
-/** Their phrases overlap, so each needs a pass of its own. */
-const GLOSSARIES = [NAMES, ...Object.entries(LISTS).map(([topic, list]) => new Glossary({ [topic]: [list] }))];
+const folded = remembering(foldWords);
+const namesIn = remembering((line) => NAMES.termsIn(folded(line)).map(({ meaning }): Topic => meaning));
 
-export const topicsOf = remembering((line): Set<Topic> => {
-  const folded = foldWords(line);
-  return new Set(GLOSSARIES.flatMap((glossary) => glossary.termsIn(folded).map(({ meaning }) => meaning as Topic)));
-});
+/** Their phrases overlap, so each list needs a pass of its own. */
+const TESTS = new Map(
+  Object.entries(LISTS).map(([topic, list]) => {
+    const glossary = new Glossary({ [topic]: [list] });
+    return [topic, remembering((line) => glossary.termsIn(folded(line), 1).length > 0)];
+  }),
+);
+
+export function speaksOf(line: string, topic: Topic): boolean {
+  return line !== "" && (TESTS.get(topic)?.(line) ?? namesIn(line).includes(topic));
+}
 
 const HINTS = new Glossary({
   hint: [

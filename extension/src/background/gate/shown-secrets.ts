@@ -25,7 +25,7 @@ export interface ShownSecret {
 
 async function secretAt(call: Call, document: string, node: number): Promise<ShownSecret> {
   for (const tab of tabsOf(call.agent)) {
-    const frame = tab.frames.all.find((other) => other.document === document && !other.suspect);
+    const frame = tab.frames.ofDocument(document);
     if (!frame) continue;
     const turn = new Turn(call, tab);
     if (tab.dialog) throw new Failure("dialog_open", `a dialog blocks tab ${tab.number}, which shows that secret.`);

@@ -61,7 +61,7 @@ export class Visit extends TabView {
 
   /** The frame that a ref is from. The page around it must be readable too. */
   async readDocument(document: string | undefined): Promise<Reader | undefined> {
-    const owner = () => this.#tab.frames.all.find((frame) => frame.document === document && !frame.suspect);
+    const owner = () => this.#tab.frames.ofDocument(document);
     // After a pause or a restart, this also reconnects.
     await (owner() ? this.read() : this.readAll());
     const frame = owner();

@@ -26,6 +26,10 @@ export class Frames {
     return [...this.#frames.values()];
   }
 
+  ofDocument(document: string | undefined): Frame | undefined {
+    return this.all.find((frame) => frame.document === document && !frame.suspect);
+  }
+
   /** It may be of the document before. */
   get(frameId: number): Frame | undefined {
     return this.#frames.get(frameId);

@@ -1,7 +1,7 @@
 // The QR code on a page that sets up an authenticator, which holds the same secret as the key beside it.
 
 import type { Box } from "../../protocol.gen";
-import { type Topic, topicsOf } from "../../secrets/topics";
+import { speaksOf, type Topic } from "../../secrets/topics";
 import { overlap } from "../../shared/geometry";
 import { toBox } from "../dom";
 import { rectOf } from "../native";
@@ -29,17 +29,14 @@ const wordsWithin = oncePerSight((seen: Seen) => [
 
 function isSetupCode(picture: Seen): boolean {
   const ownWords = ["alt", "aria-label", "title", "id", "class", "src"].map((name) => picture.attribute(name) ?? "");
-  const topics = new Set<Topic>();
-  const read = (lines: string[]): void => {
-    for (const line of lines) for (const topic of topicsOf(line.slice(0, 400))) topics.add(topic);
-  };
-  read([document.title, ...ownWords]);
+  const words = [document.title, ...ownWords];
   for (let at = picture.parent, up = 0; at && up < MOST_ANCESTORS; at = at.parent, up++) {
     const lines = wordsWithin(picture.sight, at);
-    read(lines);
+    words.push(...lines);
     if (lines.length >= 2 * MOST_LINES) break;
   }
-  return topics.has("authenticator") && (topics.has("scanning") || topics.has("key") || topics.has("code"));
+  const says = (topic: Topic): boolean => words.some((line) => speaksOf(line.slice(0, 400), topic));
+  return says("authenticator") && (says("scanning") || says("key") || says("code"));
 }
 
 /** No picture is decoded, since one from another site cannot be: any square one on such a page counts. */

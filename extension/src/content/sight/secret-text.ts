@@ -162,12 +162,16 @@ function redactRun(sight: Sight, owner: Seen, run: Run): void {
   if (spans.length > 0) replaceSpans(sight, run, spans);
 }
 
+function hasWords(piece: Piece): boolean {
+  return typeof piece !== "string" && /\S/.test(piece.raw);
+}
+
 /** What the agent may read of a text node: nothing if nobody can see it, and no secret. */
 export function shownText(sight: Sight, text: SeenText): string {
   if (text.redacted === undefined) {
     const owner = text.parent.runOwner;
     for (const pieces of piecesOf(sight, owner)) {
-      if (pieces.some((piece) => typeof piece !== "string")) redactRun(sight, owner, runOf(pieces));
+      if (pieces.some(hasWords)) redactRun(sight, owner, runOf(pieces));
     }
   }
   return text.redacted ?? "";

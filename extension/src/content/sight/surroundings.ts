@@ -2,7 +2,7 @@
 
 import { isFiller } from "../../secrets/naming";
 import type { Near } from "../../secrets/surroundings";
-import { topicsOf } from "../../secrets/topics";
+import { speaksOf } from "../../secrets/topics";
 import { collapse } from "../../shared/text";
 import { isTextInput, parentOf, referenced } from "../dom";
 import { oncePerSight } from "./lookups";
@@ -54,7 +54,7 @@ export function linesOf(root: Seen, end: "first" | "last", count: number): strin
       endLine();
     } else if (item.rendered && item.tag === "img") {
       // A card's face may have only its issuer's logo. Any other picture would part a label from its value.
-      if (topicsOf(item.attribute("alt")?.slice(0, 80) ?? "").has("payment card")) add("card");
+      if (speaksOf(item.attribute("alt")?.slice(0, 80) ?? "", "payment card")) add("card");
     } else if (item.rendered && !WITHOUT_WORDS.test(item.tag)) {
       const children = sight.childrenOf(item);
       stack.push(...(end === "first" ? children.slice(0, most).reverse() : children.slice(-most)));
