@@ -32,6 +32,7 @@ const (
 	HeaderBrowser  = "Drawbridge-Browser"
 	HeaderElicit   = "Drawbridge-Can-Elicit"
 	HeaderVersion  = "Drawbridge-Version"
+	HeaderCall     = "Drawbridge-Call"      // the caller's own id for a call, by which /v1/call finds it
 	HeaderTextOnly = "Drawbridge-Text-Only" // spares the work of a result's data
 )
 
@@ -102,6 +103,7 @@ type BrowserStatus struct {
 type Identity struct {
 	Name      string
 	CanElicit bool
+	CallID    string
 }
 
 // ModelKeyVariable holds the key of a run's model.

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"drawbridge/internal/protocol"
+	"drawbridge/internal/sheet"
 )
 
 // partEntries keeps a part of an export far below the limit of a message, even with the longest entries.
@@ -69,8 +70,7 @@ func NewTextEncoder(w io.Writer) *Encoder {
 	}}
 }
 
-// csvHeader starts with a byte order mark, without which Excel does not read UTF-8.
-const csvHeader = "\uFEFFseq,time,kind,agent,browser,tool,target,tab,site,detail,channel,durationMs,outcome\r\n"
+const csvHeader = sheet.ByteOrderMark + "seq,time,kind,agent,browser,tool,target,tab,site,detail,channel,durationMs,outcome\r\n"
 
 // NewCSVEncoder writes a header and a row for each entry, with times in UTC. No cell can act as a formula.
 func NewCSVEncoder(w io.Writer) *Encoder {
@@ -96,18 +96,7 @@ func newCSVRowEncoder(w io.Writer) *Encoder {
 	}}
 }
 
-// cell keeps text on one line, and puts an apostrophe before each sign that could start a formula. That includes
-// one after a semicolon, where spreadsheets in many locales start a new cell whatever the quotes say.
-func cell(text string) string {
-	parts := strings.Split(oneLine(text), ";")
-	for i, part := range parts {
-		start := strings.IndexFunc(part, func(r rune) bool { return r != '"' && !unicode.IsSpace(r) })
-		if start >= 0 && strings.IndexAny(part[start:], "=+-@＝＋－＠") == 0 {
-			parts[i] = "'" + part
-		}
-	}
-	return strings.Join(parts, ";")
-}
+func cell(text string) string { return sheet.Text(oneLine(text)) }
 
 // Line describes an entry in one line that is safe to print to a terminal, with its time in the local zone.
 func Line(e protocol.AuditEntry) string {

@@ -38,13 +38,23 @@ func (a arguments) set(name string, property *jsonschema.Schema, word string) er
 
 // takePositional also reads a list or an object from standard input, where it is given as "-".
 func (a arguments) takePositional(tool *tools.Tool, schema *jsonschema.Schema, words []string, in io.Reader) error {
+	names := tool.Positional
+	if a[tool.FromFile] != nil {
+		names = names[1:]
+	}
 	for i, word := range words {
-		last := len(tool.Positional) - 1
-		if last < 0 || i > last && !isWordList(schema.Properties[tool.Positional[last]]) {
+		last := len(names) - 1
+		if last < 0 || i > last && !isWordList(schema.Properties[names[last]]) {
 			return fmt.Errorf("too many arguments; quote text that has spaces. Usage: drawbridge %s", usageLine(tool, schema))
 		}
-		name := tool.Positional[min(i, last)]
+		name := names[min(i, last)]
 		property := schema.Properties[name]
+		if name == tool.FromFile {
+			var err error
+			if word, err = readCode(word, in); err != nil {
+				return err
+			}
+		}
 		if word == "-" && property.Type != "string" && !isWordList(property) {
 			data, err := io.ReadAll(io.LimitReader(in, api.MaxRequestBytes))
 			if err != nil {

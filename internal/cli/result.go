@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"os"
 	"time"
 
@@ -15,10 +17,21 @@ import (
 
 const silenceLimit = 3 * time.Second
 
-// sayWaiting is for a person. An agent that reads the output has no use for it.
-func sayWaiting(command *cobra.Command) {
-	if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
-		command.PrintErrln("Waiting for the page, or for your answer in the browser.")
+// sayProgress is for a person. An agent that reads the output has no use for it.
+func sayProgress(ctx context.Context, command *cobra.Command, agent *client.Agent, who api.Identity) {
+	if info, err := os.Stderr.Stat(); err != nil || info.Mode()&os.ModeCharDevice == 0 {
+		return
+	}
+	for said := ""; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(silenceLimit):
+		}
+		if news := cmp.Or(agent.Progress(ctx, who), "Waiting for the page, or for your answer in the browser"); news != said && ctx.Err() == nil {
+			said = news
+			command.PrintErrln(news + ".")
+		}
 	}
 }
 

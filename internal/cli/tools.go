@@ -2,12 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/spf13/cobra"
@@ -73,9 +74,11 @@ func toolCommand(tool *tools.Tool) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			hint := time.AfterFunc(silenceLimit, func() { sayWaiting(command) })
-			result := agent.Call(command.Context(), api.Identity{Name: who.name}, tool.FullName(), body)
-			hint.Stop()
+			identity := api.Identity{Name: who.name, CallID: rand.Text()}
+			waiting, stopWaiting := context.WithCancel(command.Context())
+			go sayProgress(waiting, command, agent, identity)
+			result := agent.Call(command.Context(), identity, tool.FullName(), body)
+			stopWaiting()
 			return printResult(command, agent, result, asJSON)
 		}),
 	}
@@ -112,6 +115,9 @@ func usageLine(tool *tools.Tool, schema *jsonschema.Schema) string {
 	line := tool.Name
 	for _, name := range tool.Positional {
 		word := strings.ToUpper(name)
+		if name == tool.FromFile {
+			word = "FILE"
+		}
 		if isWordList(schema.Properties[name]) {
 			word += "..."
 		}
@@ -131,12 +137,15 @@ var commonHelp = map[string]string{
 	"filename":  "save the result to this file",
 	"paths":     "files under the working folder or --root",
 	"cursor":    "go on where an earlier result ended",
-	"maxTokens": "the result's budget, 0 for none (default 5000)",
+	"maxTokens": "the result's budget, 0 for none (default 5000, and 6000 for a batch)",
 }
 
 func flagHelp(tool *tools.Tool, name string, property *jsonschema.Schema) string {
 	if choices := choicesOf(property); choices != nil {
 		return strings.TrimSpace(fmt.Sprint(property.Description, " one of ", choices))
+	}
+	if name == tool.FromFile {
+		return "the " + name + " itself, in place of FILE"
 	}
 	if slices.Contains(tool.Positional, name) {
 		return cmp.Or(commonHelp[name], property.Description, "the same as "+strings.ToUpper(name))

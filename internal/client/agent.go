@@ -42,6 +42,7 @@ func (a *Agent) header(who api.Identity) http.Header {
 	header := http.Header{}
 	header.Set(api.HeaderAgent, who.Name)
 	header.Set(api.HeaderElicit, strconv.FormatBool(who.CanElicit))
+	header.Set(api.HeaderCall, who.CallID)
 	header.Set(api.HeaderKey, a.Key)
 	header.Set(api.HeaderFolder, url.PathEscape(a.Folder))
 	header.Set(api.HeaderCaps, a.Caps)
@@ -79,7 +80,12 @@ func (a *Agent) post(ctx context.Context, who api.Identity, path string, body []
 			return err
 		}
 		result = api.Result{}
-		return a.Client.Do(ctx, http.MethodPost, path, a.header(who), body, &result)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		request, done := a.stopping(ctx, who)
+		defer done()
+		return a.Client.Do(request, http.MethodPost, path, a.header(who), body, &result)
 	}
 	// Both second tries follow an attempt that reached no browser, so nothing runs twice.
 	err := try()

@@ -28,7 +28,7 @@ type session struct {
 
 func (s session) as(who api.Identity) tools.Caller {
 	s.caller.Name, s.caller.CanElicit = who.Name, who.CanElicit
-	s.caller.WantsData = false
+	s.caller.WantsData, s.caller.CallID = false, who.CallID
 	if s.caller.Key == "" {
 		s.caller.Key = keyOfName(who.Name)
 	}
@@ -41,6 +41,10 @@ func (s session) Call(ctx context.Context, who api.Identity, tool string, args j
 
 func (s session) Answer(ctx context.Context, who api.Identity, answer api.Answer) api.Result {
 	return s.daemon.dispatcher.Answer(ctx, s.as(who), answer)
+}
+
+func (s session) Progress(_ context.Context, who api.Identity) string {
+	return s.daemon.dispatcher.Progress(s.as(who))
 }
 
 // staysUntilClosed makes the agent present from its first message until its session ends.

@@ -27,6 +27,7 @@ func openAPI(h home.Home) object {
 		{api.HeaderReadOnly, `"true" allows no tool that changes a page.`},
 		{api.HeaderDraft, `"true" lets the agent click and type, and refuses every change that a page sends.`},
 		{api.HeaderTextOnly, `"true" leaves out the data beside a result's text.`},
+		{api.HeaderCall, "An id of your own for this call, by which /v1/call finds it while it runs."},
 		{api.HeaderBrowser, "Which connected browser to use."},
 	} {
 		headers = append(headers, object{"name": header[0], "in": "header", "description": header[1], "schema": object{"type": "string"}})
@@ -34,6 +35,13 @@ func openAPI(h home.Home) object {
 	paths := object{"/v1/status": object{"get": object{
 		"operationId": "daemon_status", "summary": "The daemon, its browsers and agents.", "responses": object{"200": jsonOf("The status.", status)},
 	}}}
+	aboutCall := func(id, summary string) object {
+		return object{"operationId": id, "summary": summary, "parameters": headers, "responses": object{"default": jsonOf("The answer.", resultRef)}}
+	}
+	paths["/v1/call"] = object{
+		"get":    aboutCall("call_progress", "How far a running call has come."),
+		"delete": aboutCall("call_stop", "Stop a running call, which then returns what it has."),
+	}
 	for _, tool := range tools.All() {
 		paths["/v1/tools/"+tool.Name] = object{"post": object{
 			"operationId": tool.FullName(), "summary": tool.Description, "tags": []string{tool.Group}, "parameters": headers,

@@ -34,6 +34,8 @@ func (d *daemon) routes() http.Handler {
 	mux.HandleFunc("GET /v1/status", d.status)
 	mux.HandleFunc("POST /v1/tools/{name}", d.forAgent(d.callTool))
 	mux.HandleFunc("POST /v1/answers", d.forAgent(d.answer))
+	mux.HandleFunc("GET /v1/call", d.forAgent(d.progress))
+	mux.HandleFunc("DELETE /v1/call", d.forAgent(d.stopCall))
 	mux.HandleFunc("GET /v1/presence", d.presence)
 	mux.HandleFunc("GET /v1/browsers/{name}", d.awaitBrowser)
 	mux.HandleFunc("DELETE /v1/browsers/{name}", d.revoke)
@@ -79,6 +81,7 @@ func callerOf(header http.Header) (caller tools.Caller, err error) {
 	// A restriction holds however it is spelt.
 	isSet := func(name string) bool { return header.Get(name) != "" && header.Get(name) != "false" }
 	caller.Draft = isSet(api.HeaderDraft)
+	caller.CallID = header.Get(api.HeaderCall)
 	caller.WantsData = !isSet(api.HeaderTextOnly)
 	caller.Grant, err = tools.ParseGrant(header.Get(api.HeaderCaps), isSet(api.HeaderReadOnly))
 	return caller, err
@@ -107,6 +110,17 @@ func (d *daemon) forAgent(handle func(*http.Request, tools.Caller, []byte) api.R
 
 func (d *daemon) callTool(r *http.Request, caller tools.Caller, body []byte) api.Result {
 	return d.dispatcher.Dispatch(r.Context(), caller, r.PathValue("name"), body)
+}
+
+func (d *daemon) progress(_ *http.Request, caller tools.Caller, _ []byte) api.Result {
+	return api.Result{Text: d.dispatcher.Progress(caller)}
+}
+
+func (d *daemon) stopCall(_ *http.Request, caller tools.Caller, _ []byte) api.Result {
+	if !d.dispatcher.Stop(caller) {
+		return api.Failed(protocol.Fail(protocol.CodeNotFound, "no call of this agent is running under that %s.", api.HeaderCall))
+	}
+	return api.Result{Text: "stopping"}
 }
 
 func (d *daemon) answer(r *http.Request, caller tools.Caller, body []byte) api.Result {

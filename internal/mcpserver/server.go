@@ -4,6 +4,7 @@ package mcpserver
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"net/url"
 	"slices"
@@ -28,6 +29,7 @@ const progressInterval = 2 * time.Second
 type Backend interface {
 	Call(ctx context.Context, who api.Identity, tool string, args json.RawMessage) api.Result
 	Answer(ctx context.Context, who api.Identity, answer api.Answer) api.Result
+	Progress(ctx context.Context, who api.Identity) string
 }
 
 // New makes a server that lists the tools that grant allows. Without a name, the agent takes its client's.
@@ -107,8 +109,8 @@ type handler struct {
 }
 
 func (h handler) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	defer reportProgress(ctx, request)()
 	who := h.identity(request)
+	defer h.reportProgress(ctx, request, who)()
 	var result api.Result
 	if id := request.Params.RequestState; id != "" {
 		result = h.backend.Answer(ctx, who, api.Answer{ID: id, Approved: approved(request.Params.InputResponses)})
@@ -125,7 +127,7 @@ func (h handler) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 var notInNames = pattern.Lazy(`[^A-Za-z0-9]+`)
 
 func (h handler) identity(request *mcp.CallToolRequest) api.Identity {
-	who := api.Identity{Name: h.name}
+	who := api.Identity{Name: h.name, CallID: rand.Text()}
 	if info := request.ClientInfo(); who.Name == "" && info != nil {
 		who.Name = notInNames().ReplaceAllString(info.Name, "-")
 		who.Name = who.Name[:min(len(who.Name), 40)]
@@ -156,7 +158,7 @@ func content(result api.Result) *mcp.CallToolResult {
 	return out
 }
 
-func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop func()) {
+func (h handler) reportProgress(ctx context.Context, request *mcp.CallToolRequest, who api.Identity) (stop func()) {
 	token := request.Params.GetProgressToken()
 	if token == nil {
 		return func() {}
@@ -171,7 +173,7 @@ func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop fun
 			}
 			// Progress is a courtesy: the result says what matters.
 			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
-				ProgressToken: token, Progress: waited.Seconds(), Message: "waiting for the page or the user",
+				ProgressToken: token, Progress: waited.Seconds(), Message: cmp.Or(h.backend.Progress(ctx, who), "waiting for the page or the user"),
 			})
 		}
 	}()

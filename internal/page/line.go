@@ -130,7 +130,7 @@ var (
 	forgeryEscapes   = strings.NewReplacer("[", `\[`, "]", `\]`, "<", "&lt;")
 )
 
-// Defuse makes page text safe to show, and gives each secret in it a placeholder with a ref.
+// Defuse makes page text safe to show, and gives each secret in it a placeholder, with a ref if there is a namer.
 func Defuse(text string, ref Namer) string {
 	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r >= 0x7f && r <= 0x9f }) {
 		text = controlCharacter().ReplaceAllString(text, "")
@@ -138,8 +138,8 @@ func Defuse(text string, ref Namer) string {
 	if strings.ContainsAny(text, "[<") {
 		text = forgery().ReplaceAllStringFunc(text, forgeryEscapes.Replace)
 	}
-	if !strings.Contains(text, protocol.SecretStart) {
-		return text
+	if ref == nil || !strings.Contains(text, protocol.SecretStart) {
+		return WithoutMarks(text)
 	}
 	return secretMark().ReplaceAllStringFunc(text, func(mark string) string {
 		kind, secretRef := readMark(mark, ref)
@@ -165,16 +165,23 @@ func Untrusted(text string) string { return fenceStart + text + fenceEnd }
 
 // Reword changes our own words in a result, and leaves what is fenced off as it is.
 func Reword(result string, change func(string) string) string {
-	var reworded strings.Builder
+	return rewrite(result, change, strings.Clone)
+}
+
+// IsFence says whether a line is one of those that Untrusted adds.
+func IsFence(line string) bool { return line+"\n" == fenceStart || "\n"+line == fenceEnd }
+
+func rewrite(result string, changeOurs, changeTheirs func(string) string) string {
+	var rewritten strings.Builder
 	for result != "" {
 		ours, rest, isFenced := strings.Cut(result, fenceStart)
-		reworded.WriteString(change(ours))
+		rewritten.WriteString(changeOurs(ours))
 		var theirs string
 		if theirs, result, _ = strings.Cut(rest, fenceEnd); isFenced {
-			reworded.WriteString(Untrusted(theirs))
+			rewritten.WriteString(Untrusted(changeTheirs(theirs)))
 		}
 	}
-	return reworded.String()
+	return rewritten.String()
 }
 
 // plainText is a block as a person would read it out, without roles and refs.

@@ -29,6 +29,8 @@ const (
 // agent is what the daemon remembers of one agent: what it was shown, and its calls that are held.
 type agent struct {
 	file string
+	// followed has the calls that are being waited for, by their CallID.
+	followed sync.Map
 
 	mu         sync.Mutex
 	lasting    lasting

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -8,10 +9,13 @@ import (
 	"sync/atomic"
 
 	"drawbridge/internal/api"
-	"drawbridge/internal/protocol"
 )
 
-const mostSteps = 50
+const (
+	mostSteps = 50
+	// batchTokens leaves room for one whole snapshot among the steps.
+	batchTokens = snapshotTokens + 1000
+)
 
 type batchStep struct {
 	Tool string                     `json:"tool"`
@@ -19,8 +23,9 @@ type batchStep struct {
 }
 
 type batchInput struct {
-	Steps    []batchStep `json:"steps"`
-	Parallel bool        `json:"parallel,omitempty" jsonschema:"Run the steps of different tabs at once"`
+	Steps     []batchStep `json:"steps"`
+	Parallel  bool        `json:"parallel,omitempty" jsonschema:"Run the steps of different tabs at once"`
+	MaxTokens *int        `json:"maxTokens,omitempty"`
 }
 
 var _ = define(Tool{
@@ -31,11 +36,10 @@ var _ = define(Tool{
 
 // batch is the state that the lanes of one batch share.
 type batch struct {
-	*Call
+	relay
+	budget  int
 	steps   []batchStep
 	stopped atomic.Bool
-	// reached is set once a step has got to a browser.
-	reached atomic.Bool
 
 	mu     sync.Mutex
 	result api.Result
@@ -44,6 +48,10 @@ type batch struct {
 func runBatch(c *Call, in batchInput) (api.Result, error) {
 	if len(in.Steps) == 0 || len(in.Steps) > mostSteps {
 		return api.Result{}, badArguments("a batch has from 1 to %d steps.", mostSteps)
+	}
+	budget, err := Budgeted{MaxTokens: cmp.Or(in.MaxTokens, new(batchTokens))}.budget(Saved{})
+	if err != nil {
+		return api.Result{}, err
 	}
 	// A lane is the steps that run one after the other.
 	lanes := map[string][]int{}
@@ -63,7 +71,7 @@ func runBatch(c *Call, in batchInput) (api.Result, error) {
 		}
 		lanes[lane] = append(lanes[lane], i)
 	}
-	b := &batch{Call: c, steps: in.Steps}
+	b := &batch{relay: relay{Call: c}, budget: budget, steps: in.Steps}
 	c.give(func(d *api.Data) { d.Steps = make([]json.RawMessage, len(in.Steps)) })
 	var all sync.WaitGroup
 	for _, lane := range lanes {
@@ -85,15 +93,11 @@ func (b *batch) runLane(lane []int) {
 			call.brief = this.Effect != Reads && next.Effect == Writes
 		}
 		args, _ := json.Marshal(step.Args)
-		result := call.run(step.Tool, args)
-		if call.entry.Browser != "" {
-			b.reached.Store(true)
-		}
-		b.collect(i, result)
+		b.collect(i, call, b.runStep(call, step.Tool, args))
 	}
 }
 
-func (b *batch) collect(i int, result api.Result) {
+func (b *batch) collect(i int, call *Call, result api.Result) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.give(func(d *api.Data) {
@@ -101,20 +105,11 @@ func (b *batch) collect(i int, result api.Result) {
 	})
 	name := strings.TrimPrefix(b.steps[i].Tool, Prefix)
 	if result.Code != "" && !b.stopped.Swap(true) {
-		b.result.Code = result.Code
-		// A client takes not_connected to mean that nothing ran, and sends the whole call again.
-		if result.Code == protocol.CodeNotConnected && b.reached.Load() {
-			b.result.Code = protocol.CodeLinkLost
-		}
-		ending := "failed"
-		if result.Code == protocol.CodeOutcomeUnknown || result.Code == protocol.CodeLinkLost {
-			ending = "may have run"
-		}
-		b.result.Text = fmt.Sprintf("%s: step %d of %d (%s) %s, and the batch stopped: %s",
-			b.result.Code, i+1, len(b.steps), name, ending, strings.TrimPrefix(result.Text, result.Code+": "))
+		failure := b.stoppedBy(result, fmt.Sprintf("step %d of %d (%s)", i+1, len(b.steps), name), "batch")
+		b.result.Code, b.result.Text = failure.Code, failure.Text
 		return
 	}
 	b.result.Images = append(b.result.Images, result.Images...)
 	b.result.Files = append(b.result.Files, result.Files...)
-	b.running.addProgress(fmt.Sprintf("%d. %s: %s", i+1, name, result.Text))
+	b.running.addStep(stepResult{fmt.Sprintf("%d. %s: %s", i+1, name, result.Text), call}, b.budget)
 }

@@ -46,6 +46,8 @@ type Caller struct {
 	Browser string
 	// WantsData is set for a program. A model reads the text alone.
 	WantsData bool
+	// CallID is the caller's own name for this call, by which it can follow or stop it.
+	CallID string
 }
 
 // Call is one use of a tool.
@@ -88,7 +90,7 @@ func (c *Call) start(name string, args json.RawMessage) api.Result {
 	}
 	what := requestOf(name, args)
 	if earlier := c.agent.heldAs(what); earlier != nil {
-		return c.agent.rejoin(ctx, earlier)
+		return c.agent.rejoin(ctx, c.caller, earlier)
 	}
 	detached, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	c.ctx, c.running = detached, newRunning(cancel)
@@ -97,7 +99,7 @@ func (c *Call) start(name string, args json.RawMessage) api.Result {
 		defer cancel()
 		c.running.finish(c.run(name, args))
 	}()
-	return c.agent.await(ctx, c.running)
+	return c.agent.await(ctx, c.caller, c.running)
 }
 
 // run is the one path of a call and of each step of a batch.

@@ -17,7 +17,7 @@ type Uploaded struct {
 
 func (u Uploaded) checked() ([]protocol.File, error) {
 	if len(u.Paths) > 0 {
-		return nil, badArguments("the daemon reads no paths. Over HTTP, send files: [{name, mimeType, data}], with the data in base64.")
+		return nil, badArguments("the daemon reads no paths, and nor does a script. Over HTTP, send files: [{name, mimeType, data}], with the data in base64.")
 	}
 	size := 0
 	for i, file := range u.Files {

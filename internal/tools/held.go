@@ -30,15 +30,17 @@ type running struct {
 	changed chan struct{}
 	request request
 	// isTold is set once the agent has been given the result.
-	isTold atomic.Bool
+	isTold   atomic.Bool
+	progress atomic.Pointer[string]
 	// onHold is for a caller that waits by itself.
 	onHold func(reason string)
 
 	mu sync.Mutex
 	// waits has an entry for each lane of a batch that is held.
 	waits []wait
-	// progress is what the finished steps of a batch said, until it has been shown.
-	progress []string
+	// steps has a batch's results until they have been shown, and stepTokens is their budget.
+	steps      []stepResult
+	stepTokens int
 }
 
 // wait is the hold of one call.
@@ -98,33 +100,15 @@ func (r *running) currentHold() (current wait) {
 	return current
 }
 
-func (r *running) addProgress(text string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.progress = append(r.progress, text)
-}
-
-// withProgress adds what has not been shown yet. A failure's code stays at the start.
-func (r *running) withProgress(result api.Result) api.Result {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if result.Code != "" && len(r.progress) > 0 {
-		result.Text += "\nThese steps ran:\n" + strings.Join(r.progress, "\n")
-	} else {
-		result.Text = strings.TrimSpace(strings.Join(append(r.progress, result.Text), "\n"))
-	}
-	r.progress = nil
-	return result
-}
-
-func (a *agent) await(ctx context.Context, r *running) api.Result {
+func (a *agent) await(ctx context.Context, caller Caller, r *running) api.Result {
+	defer a.follow(caller.CallID, r)()
 	patience := time.NewTimer(callPatience)
 	defer patience.Stop()
 	for r.currentHold().Token == "" {
 		select {
 		case <-r.done:
 			r.isTold.Store(true)
-			return r.withProgress(r.result)
+			return r.withSteps(r.result)
 		case <-ctx.Done():
 			r.cancel()
 			r.isTold.Store(true)
@@ -151,6 +135,8 @@ func (a *agent) park(r *running) api.Result {
 	})
 	next := "Do not repeat the call. To go on waiting"
 	switch {
+	case hold.Reason == "" && r.currentProgress() != "":
+		hold.Reason = "the call is still running, with " + r.currentProgress() + "."
 	case hold.Reason == "":
 		hold.Reason = "the call is still running."
 	case hold.Channel == "token":
@@ -161,7 +147,7 @@ func (a *agent) park(r *running) api.Result {
 		result.Question = &api.Question{ID: id, Message: hold.Reason}
 		return result
 	}
-	return r.withProgress(result)
+	return r.withSteps(result)
 }
 
 func (a *agent) unpark(id string) *parked {
@@ -198,7 +184,7 @@ func (a *agent) resume(ctx context.Context, caller Caller, id, channel string, a
 		_, _ = link.Send(ctx, hold.browser, link.Envelope{Agent: caller.Agent}, protocol.Answer,
 			protocol.AnswerArgs{Token: hold.Token, Approved: approved})
 	}
-	return a.await(ctx, r.running)
+	return a.await(ctx, caller, r.running)
 }
 
 type resumeInput struct {

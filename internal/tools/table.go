@@ -46,6 +46,8 @@ type Tool struct {
 	// Positional names the arguments that the CLI takes in order, and Example shows them.
 	Positional []string
 	Example    string
+	// FromFile names the positional argument for which the CLI takes a file's name.
+	FromFile string
 
 	input    reflect.Type
 	Schema   func() *jsonschema.Schema

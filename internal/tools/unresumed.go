@@ -56,8 +56,8 @@ func (a *agent) heldAs(what request) *running {
 }
 
 // rejoin waits for an earlier call in place of running its repeat. It answers no question.
-func (a *agent) rejoin(ctx context.Context, earlier *running) api.Result {
-	result := a.await(ctx, earlier)
+func (a *agent) rejoin(ctx context.Context, caller Caller, earlier *running) api.Result {
+	result := a.await(ctx, caller, earlier)
 	result.Text += "\nThe same call was held earlier. This is the result of that one, and no second one was made."
 	return result
 }
@@ -77,7 +77,8 @@ func (a *agent) withEnded(result api.Result) api.Result {
 			how = "has ended"
 		}
 		news := fmt.Sprintf("Meanwhile, your held call %s (%s) %s. Its result:", id, r.request.tool.FullName(), how)
-		result.Text = strings.TrimSpace(result.Text + "\n" + news + "\n" + r.withProgress(r.result).Text)
+		result.Text = strings.TrimSpace(result.Text + "\n" + news + "\n" + r.withSteps(r.result).Text)
+		result.Files = append(result.Files, r.result.Files...)
 	}
 	return result
 }

@@ -34,7 +34,7 @@ func TestAHeldCallThatRanUnresumedIsToldOnce(t *testing.T) {
 	if a.heldAs(requestOf("click", []byte(`{"target": "e2", "tab": 0}`))) != nil || a.heldAs(repeat) != r {
 		t.Fatal("the wrong call counts as a repeat")
 	}
-	if got := a.withEnded(a.rejoin(t.Context(), r)).Text; strings.Count(got, "Deleted") != 1 {
+	if got := a.withEnded(a.rejoin(t.Context(), Caller{}, r)).Text; strings.Count(got, "Deleted") != 1 {
 		t.Errorf("the repeat's result is: %s", got)
 	}
 }
