@@ -3,6 +3,7 @@
 import { Failure } from "../shared/failure";
 import type { FrameCalls } from "../shared/frame-calls";
 import { aim, guardPointer, intentAt, pointerState, requireOnTop } from "./act/aim";
+import { fillBox } from "./act/code-boxes";
 import {
   drawnLines,
   field,
@@ -170,6 +171,7 @@ export const calls: Implementation = {
   click,
   pressKey,
   insertText,
+  fillBox,
   drag,
   isNativeDrag: (node) => draggableAround(elementOf(node)) !== undefined,
   stageFiles,

@@ -31,7 +31,7 @@ const CANDIDATE = new RegExp(
 );
 
 /** One in ten other numbers passes the Luhn check too. */
-const OTHER_NUMBER = /\b(?:order|invoice|tracking|serial|imei|ticket|reference|id)(?: (?:number|no|id))?\W{1,4}$/i;
+const OTHER_NUMBER = /\b(?:order|invoice|tracking|serial|imei|ticket|reference|ref|id)(?: (?:number|no|id))?\W{1,4}$/i;
 
 /** Virtual and store cards need not pass the checks, and are told by what stands around them. */
 const GROUPED = new RegExp(

@@ -6,10 +6,12 @@ import { OPENING } from "./outline";
 import { isDigest, looksRandom } from "./random";
 import { matches, type Span, spanAt } from "./spans";
 import type { Surroundings } from "./surroundings";
+import { isOtherValue, isSlug } from "./values";
 
 /** `1a2b3-4c5d6`, `1234 5678`, `abcd efgh 2345`, `a1b2c3d4e5`. */
 const CODE =
   /(?<![\w@/#.+-])(?:[A-Za-z\d]{3,8}(?:-[A-Za-z\d]{3,8}){1,7}|(?<!\d{3} )(?:\d{4,5}(?: \d{4,5}){1,15}|[a-z\d]{4}(?: [a-z\d]{4}){1,2}$)|(?=[A-Za-z]{0,23}\d|[A-Za-z]{8,24}$)[A-Za-z\d]{8,24})(?![\w@/-]|\.\w)/gm;
+const IN_GROUPS = /^(?=.*\d)(?=.*[a-z])[a-z\d]{4,6}(?:-[a-z\d]{4,6}){1,2}$/;
 const YEARS_OR_PHONE = /^(?:(?:19|20)\d\d-(?:19|20)\d\d|(?:\d{3}-)?\d{3}-\d{4}|\d{5}-\d{4}|20[1-3]\d[01]\d[0-3]\d)$/;
 
 /** 16 characters or more, in one piece or in groups of four. */
@@ -58,8 +60,16 @@ export function findRecoveryCodes(text: string, surroundings: Surroundings): Spa
     const continuesList = previous && index - previous.end < 12 && !/[A-Za-z]/.test(text.slice(previous.end, index));
     if (!continuesList) {
       const context = new Context(text, index, value, surroundings);
-      const isList = codes.length >= 3 && context.isAlone && context.says("authenticator");
-      if (isLabelledPublic(context) || !(isList || context.says("recovery"))) continue;
+      const isList =
+        context.isAlone &&
+        (codes.length >= 3 || (IN_GROUPS.test(value) && !isSlug(value))) &&
+        context.says("authenticator");
+      if (
+        isLabelledPublic(context) ||
+        (/^[A-Z]/.test(value) && isOtherValue(value)) ||
+        !(isList || context.says("recovery"))
+      )
+        continue;
     }
     spans.push(spanAt(index, value, "code"));
   }

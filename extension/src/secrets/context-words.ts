@@ -44,7 +44,7 @@ export const PUBLIC_KEYS: Lexicon = {
   de: "website-schlüssel, öffentlicher schlüssel, öffentlichen schlüssel, öffentliche schlüssel, ssh-schlüssel, gpg-schlüssel",
   fr: "clé du site, clé de site, clé publique, clés publiques, clé ssh, clés ssh",
   es: "clave del sitio, clave de sitio, clave pública, claves públicas, llave pública, clave ssh, claves ssh",
-  pt: "chave do site, chave pública, chaves públicas, chave ssh, chaves ssh, chave pix",
+  pt: "chave do site, chave pública, chaves públicas, chave ssh, chaves ssh, chave pix, chave aleatória",
   ja: "サイトキー, 公開鍵, 公開キー, ssh キー",
   ko: "사이트 키, 공개 키, ssh 키",
   zh: "网站密钥, 站点密钥, 公钥, 公鑰, 公开密钥, 公開金鑰, ssh 密钥",
@@ -77,27 +77,28 @@ export const DIGESTS: Lexicon = {
 export const IDENTIFIERS: Lexicon = {
   en: `id, ids, uuid, guid, sid, arn, identifier, number, no, nr, ref, reference, request, trace, build, version, address,
     name, user, username, account, email, file, phone, tel, call, hotline, fax, isbn, doi, iban, port, host, server, database,
-    project, organization, workspace, tenant, bucket, region, zone, owner, author, contract, wallet, ssid, network, device, model, room, total, amount, count, ending in, last four, last 4`,
-  de: "kennung, *nummer, telefon, benutzer, *name, konto, betrag, gerät",
-  fr: "identifiant, numéro, n, référence, téléphone, utilisateur, nom, compte, montant",
-  es: "identificador, número, referencia, teléfono, usuario, nombre, cuenta, importe, folio",
-  pt: "telefone, nome, conta, protocolo",
-  ja: "番号, 識別子, 電話, ユーザー名, アカウント, 金額, ポート, 下4桁, 末尾",
-  ko: "번호, 식별자, 전화, 사용자, 아이디, 계정, 금액, 포트, 끝자리, 고객센터",
-  zh: "号, 號, 号码, 號碼, 标识符, 电话, 電話, 致电, 客服, 用户名, 账户, 帳戶, 金额, 端口",
+    project, organization, workspace, tenant, bucket, region, zone, owner, author, contract, wallet, ssid, network, device, model, room, total, amount, count, ending in, last four, last 4, txn, tx, kid, job, organisation, instance, codes sent, logins, sign-ins, users, requests, attempts`,
+  de: "kennung, *nummer, telefon, benutzer, *name, konto, betrag, gerät, projekt, mandant, besitzer",
+  fr: "identifiant, numéro, n, référence, téléphone, utilisateur, nom, compte, montant, projet, propriétaire, appareil",
+  es: "identificador, número, referencia, teléfono, usuario, nombre, cuenta, importe, folio, proyecto, organización, propietario, dispositivo, versión",
+  pt: "telefone, nome, conta, protocolo, projeto, organização, proprietário, versão",
+  ja: "番号, 識別子, 電話, ユーザー名, アカウント, 金額, ポート, 下4桁, 末尾, プロジェクト, 組織, バージョン",
+  ko: "번호, 식별자, 전화, 사용자, 아이디, 계정, 금액, 포트, 끝자리, 고객센터, 프로젝트, 조직, 버전",
+  zh: "号, 號, 号码, 號碼, 标识符, 电话, 電話, 致电, 客服, 用户名, 账户, 帳戶, 金额, 端口, 发送量, 次数, 项目, 組織, 组织, 版本",
 };
 
 /** What has a number or a code that is no secret. */
 export const THINGS: Lexicon = {
   en: `ticket, case, serial, transaction, approval, customer, member, employee, student, patient, vendor, supplier, agent code, client code, product, item, part, sku, barcode, status,
-    response, postal, postcode, zip, area, country, sort, bank, swift, branch, tax, hs, tariff, dialling, dialing, course, class, color, colour`,
-  de: "kunden*, mitglied*, mitarbeiter*, lieferant*, artikel*, produkt*, status*, vorgang*, postleitzahl, plz",
-  fr: "code client, adhérent, étudiant, fournisseur, agence, dossier, produit, article, banque, guichet",
-  es: "cliente, socio, alumno, empleado, proveedor, producto, barras",
-  pt: "aluno, matrícula, fornecedor, produto, cep",
-  ja: "社員, 店舗, 商品, 会員, ステータス, 郵便, バーコード",
-  ko: "회원, 고객, 상품, 상태, 우편",
-  zh: "会员, 客户, 商品, 状态, 邮政, 邮编, 郵遞",
+    response, postal, postcode, zip, area, country, sort, bank, swift, branch, tax, hs, tariff, dialling, dialing, course, class, color, colour,
+    cost center, cost centre, reason code, return code, result code, event code, module code, company code`,
+  de: "firmen*, filial*, schul*, kunden*, mitglied*, mitarbeiter*, lieferant*, artikel*, produkt*, status*, vorgang*, postleitzahl, plz",
+  fr: "code client, adhérent, étudiant, fournisseur, agence, dossier, établissement, entreprise, société, produit, article, banque, guichet",
+  es: "cliente, socio, alumno, empleado, proveedor, empresa, centro, sucursal, producto, barras",
+  pt: "aluno, matrícula, fornecedor, empresa, loja, produto, cep",
+  ja: "社員, 企業, 会社, 学校, 店舗, 商品, 会員, ステータス, 郵便, バーコード",
+  ko: "학교, 회사, 기관, 종목, 회원, 고객, 상품, 상태, 우편",
+  zh: "院校, 学校, 公司, 机构, 基金, 股票, 会员, 客户, 商品, 状态, 邮政, 邮编, 郵遞",
 };
 
 /** The things that whole messages are about, in which "your code" is no secret either. */
@@ -114,31 +115,67 @@ export const BUSINESS: Lexicon = {
   zh: "订单, 訂單, 发票, 發票, 快递, 运单, 预订, 預訂, 航班, 优惠, 優惠, 折扣, 错误, 錯誤",
 };
 
+/** The same for words that name nothing: a code that approves a payment is secret, and that on its receipt is not. */
+export const DEALINGS: Lexicon = {
+  en: "payment, paid, amount, total, booked, appointment, donation, pickup, city, district, save, points, application form, the form",
+  de: "*zahlung, bezahlt, betrag, gebucht, termin, spende, verwendungszweck, formular, antrag",
+  fr: "paiement, payé, montant, réservé*, rendez-vous, formulaire",
+  es: "pago, pagado, importe, reservad*, cita, formulario",
+  pt: "pagamento, comprovante, agendamento, nota fiscal, formulário",
+  ja: "支払, 決済, 領収, ポイント",
+  ko: "결제, 영수증, 적립",
+  zh: "支付, 付款, 收据, 积分",
+};
+
+/** A code in such a message tells what went wrong. */
+export const FAILING: Lexicon = {
+  en: "error, failed, failure, fails, could not, couldn't, unable, declined, denied, rejected, went wrong, unavailable, timed out",
+  de: "fehler*, fehlgeschlagen, konnte nicht, abgelehnt, verweigert, nicht möglich",
+  fr: "erreur, échec, échoué, impossible, refusé*",
+  es: "error, falló, fallid*, no se pudo, no se ha podido, no pudimos, rechazad*, denegad*",
+  pt: "erro, falha, falhou, não foi possível, recusad*, negad*",
+  ja: "エラー, 失敗, できません",
+  ko: "오류, 에러, 실패",
+  zh: "错误, 錯誤, 失败, 失敗, 异常, 无法",
+};
+
 /** What a message says when it proves who someone is. */
 export const SIGNING_IN: Lexicon = {
   en: `sign in, signing in, signed in, signing up, setting up your account, log in, logging in, verify*, verification, authenticat*, two-factor, two-step, 2-step, 2fa,
-    one-time, reset, forgot, to confirm, to approve, to authorise, to authorize, confirm your email, confirm your account, it's you,
-    not share, t share, never share, t request, not request, minutes, your device, your tv, unlock, activate, door, gate,
+    one-time, reset, forgot, to confirm, to approve, to authorise, to authorize, confirm your email, confirm your account, access your account, it's you,
+    t request, not request, t ask, not ask, you asked for, you requested, t you, not you, minutes, your device, your tv, unlock, activate, door, gate,
     lockbox, key safe, keypad, alarm`,
-  de: "anmeld*, anzumelden, einloggen, verifizier*, bestätigen, freizugeben, freigabe, zurücksetzen, zurückzusetzen, minuten, niemand*, tür, türcode, haustür*",
-  fr: "connecter, connexion, vérifi*, réinitialis*, confirmer, valider, partagez, communiquez, porte, portail",
-  es: "iniciar sesión, inicio de sesión, verific*, restablecer, confirmar, autorizar, compartas, comparta, minutos, puerta",
-  pt: "entrar, acessar, redefinir, compartilhe, partilhe, portão",
-  ja: "ログイン, サインイン, 認証, 本人確認, 再設定, 分間, 分以内, 教えない, 共有しない",
-  ko: "로그인, 인증, 본인 확인, 재설정, 분 이내, 분 후, 분간, 타인",
-  zh: "登录, 登入, 验证, 驗證, 重置, 重設, 分钟, 分鐘, 泄露, 他人",
+  de: "anmeld*, anzumelden, einloggen, verifizier*, bestätigen, freizugeben, freigabe*, zurücksetzen, zurückzusetzen, minuten, tür, türcode, haustür*",
+  fr: "connecter, connexion, vérifi*, réinitialis*, confirmer, valider, porte, portail",
+  es: "iniciar sesión, inicio de sesión, ingreso, ingresar, verific*, restablecer, confirmar, autorizar, minutos, puerta",
+  pt: "entrar, acessar, redefinir, portão",
+  ja: "ログイン, サインイン, 認証, 本人確認, 再設定, 分間, 分以内, 桁の数字",
+  ko: "로그인, 인증, 본인 확인, 재설정, 분 이내, 분 후, 분간",
+  zh: "登录, 登入, 验证, 驗證, 重置, 重設, 分钟, 分鐘",
+};
+
+/** Only a secret comes with such a warning, whatever else its message is about. */
+export const WARNING: Lexicon = {
+  en: "not share, t share, never share, never ask, never call, with anyone, to anyone",
+  de: "niemand*, nicht weiter, niemals weiter, an dritte",
+  fr: "ne le partagez, ne partagez, communiquez, à personne",
+  es: "no lo compartas, no la compartas, no compartas, comparta, con nadie, a nadie",
+  pt: "não compartilhe, não o compartilhe, partilhe, ninguém",
+  ja: "教えない, 共有しない",
+  ko: "타인",
+  zh: "泄露, 他人",
 };
 
 /** A sign-in is confirmed by a number, and a booking mostly by letters. */
 export const CONFIRMING: Lexicon = {
-  en: "confirm*, activation",
-  de: "bestätig*, aktivierung*",
-  fr: "confirm*, activation",
-  es: "confirm*, activación",
-  pt: "confirm*, ativação",
-  ja: "確認",
-  ko: "확인",
-  zh: "确认, 確認",
+  en: "confirm*, activation, sign up, registration",
+  de: "bestätig*, aktivierung*, registrierung",
+  fr: "confirm*, activation, inscription",
+  es: "confirm*, activación, registro",
+  pt: "confirm*, ativação, cadastro",
+  ja: "確認, 登録",
+  ko: "확인, 가입",
+  zh: "确认, 確認, 注册, 註冊",
 };
 
 /** What a page says beside a seed phrase, if not its name. */
@@ -203,7 +240,7 @@ export const REVEALS: Lexicon = {
 
 /** What a page that sets up an authenticator app speaks of. */
 export const AUTHENTICATOR: Lexicon = {
-  en: "authenticator, authentication app, two-factor, multi-factor, 2fa, mfa, totp, otp, otpauth, two-step, 2-step",
+  en: "authenticator, authentication app, two-factor, multi-factor, 2fa, mfa, totp, otp, otpauth, two-step, 2-step, lose your device, lose your phone",
   de: "zwei-faktor*, zweistufig*, zwei schritten, authentifizierungs-app, authentifikator",
   fr: "deux facteurs, deux étapes, double authentification, application d'authentification, authentificateur",
   es: "dos factores, dos pasos, doble factor, aplicación de autenticación, app de autenticación, autenticador*",

@@ -35,7 +35,7 @@ export function endsLine(text: string, end: number): boolean {
 /** The words around one candidate. */
 export class Context {
   readonly startsLine: boolean;
-  /** It also ends its line. */
+  readonly endsLine: boolean;
   readonly isAlone: boolean;
   /** The line, or the words, that gave the value its name or could have. */
   label: Near | undefined;
@@ -53,7 +53,8 @@ export class Context {
     this.#surroundings = surroundings;
     const [lineAfter = ""] = this.#after.split("\n", 1);
     this.startsLine = startsLine(text, start);
-    this.isAlone = this.startsLine && endsLine(text, end);
+    this.endsLine = endsLine(text, end);
+    this.isAlone = this.startsLine && this.endsLine;
     const isCell = text.charAt(start - 1) === "\t";
     this.naming = this.#name(lineAfter.split(SENTENCE_END, 1)[0] ?? "", isCell ? namingAbove : namingBefore);
   }
@@ -109,9 +110,9 @@ export class Context {
   }
 
   /** Whether the value ends its line, under a question about the topic. */
-  repliesTo(topic: Topic): boolean {
+  repliesTo(...topics: Topic[]): boolean {
     const question = [...this.#surroundings.lines()].find(({ place }) => place === "before")?.text ?? "";
-    return endsLine(this.#after, 0) && /[?？]$/.test(question) && speaksOf(question, topic);
+    return this.endsLine && /[?？]$/.test(question) && topics.some((topic) => speaksOf(question, topic));
   }
 
   /** The first of the meanings that the lines before the value speak of, short of a line that ends the search. */

@@ -34,7 +34,7 @@ const FORMATS: Record<string, Record<string, RegExp>> = {
     Doppler: /dp\.(?:pt|st|sa|ct)\.[\w.-]{40}/,
     Telegram: /(?:bot)?\d{8,10}:AA[\w-]{32}/,
     Discord: /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27}/,
-    Cloudflare: /cf[ua]t_[A-Za-z\d]{40}/,
+    Cloudflare: /cf[ua]t_[A-Za-z\d]{40}|eyJhIjoi[A-Za-z\d+/]{100,400}={0,2}/,
     Vercel: /vc[aikpr]_[\w-]{40}/,
     Heroku: /HRKU-[\w-]{36}/,
     "Fly.io": /fm[12][ar]?_[A-Za-z\d+/]{80,2000}={0,3}|fo1_[\w-]{43}/,

@@ -20,6 +20,7 @@ const TYPED_ID =
   /^(?:acct|cus|sub|req|evt|ch|pi|in|price|prod|org|proj|user|usr|msg|txn|run|job|key)[_-][A-Za-z\d]{12,26}$/;
 /** Over a hash, "Add API key" is a commit's message. Over another value it is a dialog's title. */
 const CHANGE = /^(?:add|remove|update|rotate|use|move|support|handle)\b.*[^:.]$/i;
+const PGP_KEY_ID = /^(?:0x)?(?:[\dA-F]{16}|[\dA-F]{40})$/;
 const KEY_NAMES: Meaning[] = ["token", "password", "key", "some key"];
 
 export function findKeys(text: string, surroundings: Surroundings): Span[] {
@@ -42,6 +43,7 @@ function meaningIn(context: Context, value: string): Meaning | undefined {
   if (isPublic(meaning) && (tie === "direct" || !context.startsLine || (meaning === "public key" && tie === "linked")))
     return undefined;
   if (kindOf(meaning) === "code" && (context.says("digest") || context.sentenceSays("business"))) return undefined;
+  if (meaning === "some key" && PGP_KEY_ID.test(value)) return undefined;
   const name = kindOf(meaning) || meaning === "some key" ? meaning : undefined;
   const label = context.label?.text ?? "";
   if (isDigest(value) && context.isAlone && CHANGE.test(label)) return undefined;

@@ -49,6 +49,8 @@ const PLACES: [sign: RegExp, least: number, source: string][] = [
     MIXED,
     String.raw`echo (?:-n )?["']?(?:\w{1,30}:)?(?<password>[^\s"']{3,200})["']? ?\|[^\n]{0,120}(?:passw|sudo -S)`,
   ],
+  // WIFI:S:network;P:password;
+  [/WIFI:/, WORD, String.raw`WIFI:(?:[^\n]{0,100}?;)??P:(?<password>[^;\n]{3,100});`],
   // host:port:database:user:password
   [
     /:\d{4,5}:/,

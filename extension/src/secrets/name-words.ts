@@ -5,15 +5,15 @@ import type { Lexicon, Phrases } from "../words/phrases";
 export const PASSWORD: Lexicon = {
   en: `*password, passwords, passwordconfirm*, *passwd, pwd, pw, pass phrase, pass code, user pass, new pass, db pass,
     smtp pass, admin pass, login pass, confirm pass, root pass, temp pass, wifi pass, ssh pass, require pass,
-    store pass, key pass, master auth, psw, pswd, security answer, secret answer, wifi key, network key,
+    store pass, key pass, master auth, bind pw, root pw, wpa2 key, wpa2 psk, psw, pswd, security answer, secret answer, wifi key, wi-fi key, wifi code, network key,
     network security key, wpa key, pre-shared key, identified by, secure string, community string, snmp-server community`,
   de: "*passwort, passwortbestätigung, passwortwiederholung, *kennwort, kennwortbestätigung, wlan-schlüssel, *netzwerkschlüssel",
-  fr: "mot de passe, mdp, phrase secrète, phrase de passe, clé wifi, clé wi-fi, clé wpa, clé de sécurité",
+  fr: "mot de passe, mdp, phrase secrète, phrase de passe, code wifi, code wi-fi, clé wifi, clé wi-fi, clé wpa, clé de sécurité",
   es: "contraseña, clave de acceso, clave temporal, clave provisional, clave wifi, clave del wifi, clave de red",
   pt: "senha, palavra-passe",
   ja: "パスワード, パスフレーズ, パスコード, 暗号化キー, 合言葉",
   ko: "비밀 번호, 패스워드, 암호, 비번",
-  zh: "密码, 密碼, 口令",
+  zh: "密码, 密碼, 口令, 提取码, 访问码",
 };
 
 /** Codes that come in lists, to be kept for the day when the second factor is lost. */
@@ -34,20 +34,20 @@ export const CODE: Lexicon = {
   en: `pin, pin number, otp, otp code, totp, one-time code, single-use code, verification code, verify code,
     verification number, security code, sec code, authentication code, authenticator code, access code, sms code, login code,
     log-in code, sign-in code, sign-up code, 2fa code, mfa code, two-factor code, digit code, device code, reset code,
-    temporary code, unlock code, pairing code, guard code, magic code, door code, garage code, gate code, lockbox, alarm code, puk`,
+    temporary code, unlock code, pairing code, guard code, magic code, door code, garage code, gate code, lockbox, alarm code, safe combination, lock combination, keypad code, entry code, activation code, puk`,
   de: `sicherheitscode, verifizierungscode, verifikationscode, einmal-code, authentifizierungscode, geheimzahl,
-    anmeldecode, zugangscode, prüfcode, freischaltcode, entsperrcode, stelligen code, stellige code, sms-tan, m-tan, mobile-tan, push-tan, chip-tan, photo-tan,
+    anmeldecode, zugangscode, prüfcode, freischaltcode, entsperrcode, aktivierungscode, türcode, stelligen code, stellige code, sms-tan, m-tan, mobile-tan, push-tan, chip-tan, photo-tan,
     ihre tan, die tan`,
   fr: `code de vérification, code de sécurité, code à usage unique, code d'authentification, code secret,
     code confidentiel, code d'accès, code de connexion, code de validation, code de réinitialisation,
-    code temporaire, code pin, digicode`,
+    code temporaire, code pin, digicode, code d'activation, code d'entrée, code de la porte, code de l'immeuble`,
   es: `código de verificación, código de seguridad, código de un solo uso, código de autenticación, código de acceso,
-    código de inicio de sesión, código de validación, código temporal, token de seguridad, código pin, clave dinámica, clave del cajero, clave de un solo uso`,
+    código de inicio de sesión, código de validación, código temporal, token de seguridad, código pin, clave dinámica, clave del cajero, clave de un solo uso, clave de firma, clave sms, código de activación, nip`,
   pt: `código de verificação, código de segurança, código de uso único, código de autenticação, código de acesso,
-    código de login, código de validação, código temporário, token de segurança`,
+    código de login, código de validação, código temporário, código de ativação, token de segurança`,
   ja: "暗証番号, 認証コード, 認証番号, 認証用コード, 検証コード, セキュリティ コード, ワンタイム コード, ログイン コード",
   ko: "인증 번호, 인증 코드, 보안 코드, 일회용 코드, 로그인 코드",
-  zh: "验证码, 驗證碼, 验证代码, 安全码, 安全碼, 安全代码, 校验码, 动态码, 動態碼, 認證碼, 认证码, 登录码, 登入碼",
+  zh: "验证码, 驗證碼, 验证代码, 安全码, 安全碼, 安全代码, 校验码, 动态码, 動態碼, 認證碼, 认证码, 登录码, 登入碼, 激活码, 啟用碼",
 };
 
 /** A sign-in has such a code, and so has a booking or a receipt. */
@@ -63,8 +63,8 @@ export const SHARED_CODE: Lexicon = {
 };
 
 export const CARD: Lexicon = {
-  en: `card number, card no, card num, credit card number, cc number, cc num, cc no, cvv, cvc, cvn, cc csc, card csc,
-    card code, card security code, card verification`,
+  en: `card number, card no, card num, credit card number, cc number, cc num, cc no, cvv, cvc, cvn, amex cid, cc csc, card csc,
+    card code, card security code, card verification, digits on the back`,
   de: "*kartennummer, *prüfnummer, kartenprüfziffer",
   fr: "numéro de carte, numéro de la carte, cryptogramme, cryptogramme visuel",
   es: "número de tarjeta, número de la tarjeta",
@@ -122,9 +122,9 @@ export const WHOLE_NAMES: Record<string, Phrases> = {
 /** Phrases that contain a secret's name and mean something else. */
 export const LOOKALIKES: Partial<Lexicon> = {
   en: `page token, next token, continuation token, pagination token, sync token, design token, unexpected token,
-    per token, secret santa, top secret, pin to, pin this, pin message, pin issue, pin comment, map pin,
+    per token, secret santa, top secret, secret to, enamel pin, lapel pin, same password, pin to, pin this, pin message, pin issue, pin comment, map pin,
     loyalty card number, library card number, membership card number, loyalty card, library card,
-    membership card, sim card, allow credentials, existing secret,
+    membership card, rewards card, points card, club card, sim card, allow credentials, existing secret,
     pull secret, o auth, unicode, encode, decode, vs code, source code, qr code, code review, key features, key points,
     key facts, key takeaways, key value`,
   fr: "jeton de présence, code qr, code source, mot-clé, mots-clés",
@@ -139,10 +139,10 @@ export const LOOKALIKES: Partial<Lexicon> = {
 export const MODIFIERS: Lexicon = {
   en: `show, hide, reveal, toggle, remember, forgot, forgotten, search, filter, find, max, min, num, has, is, use,
     require, requires, enable, name of, name for, type of, number of`,
-  de: "name des, name für",
-  fr: "afficher, masquer, rechercher, nom du, nom de, type de, renouvellement du, expiration du, durée du, longueur du, validité du",
-  es: "mostrar, ocultar, recordar, buscar, olvidaste, olvidé, nombre del, nombre de, tipo de, caducidad de, longitud de, duración de",
-  pt: "exibir, lembrar, pesquisar, esqueceu, esqueci, nome do, nome da, validade da, validade do, tamanho da",
+  de: "name des, name für, gültigkeit des, länge des, hinweis zum",
+  fr: "afficher, masquer, rechercher, nom du, nom de, type de, renouvellement du, expiration du, durée du, longueur du, validité du, indice du",
+  es: "mostrar, ocultar, recordar, buscar, olvidaste, olvidé, nombre del, nombre de, tipo de, caducidad de, longitud de, duración de, pista de",
+  pt: "exibir, lembrar, pesquisar, esqueceu, esqueci, nome do, nome da, validade da, validade do, tamanho da, dica de, dica da",
   ja: "最大",
   ko: "최대",
   zh: "显示, 顯示, 隐藏, 隱藏, 记住, 記住, 忘记, 忘記, 搜索, 搜尋",
@@ -157,14 +157,15 @@ export const PROPERTIES: Lexicon = {
     policy, rules, requirements, expiry, expiration, lifetime, ttl, timeout, scope, scopes, permissions, url, uri,
     endpoint, path, file, prefix, param, question, manager, visibility, toggle, status, method, format, version,
     symbol, address, amount, balance, price, ref, arn, hash, fingerprint, algorithm, header, field, issuer, ending,
-    resets, attempts, requests, failures, changes, age, history, days, rotation, contract, encoder, hasher, kdf, iterations`,
-  de: "endet, versuche, länge",
+    resets, attempts, requests, failures, changes, age, history, days, rotation, contract, encoder, hasher, kdf, iterations, window, period, regex, pattern, audience,
+    nickname, owner, region, subject, sender, template, claim, attribute, mount, provider, source, location, duration, validity, interval`,
+  de: "endet, versuche, länge, name, typ, hinweis, richtlinie, gültigkeit, ablauf*, beschreibung, version",
   fr: "se terminant, expiration, tentatives",
   es: "terminada, termina, intentos",
   pt: "terminado, final, tentativas",
-  ja: "名, の名前, の有効期限, の説明, 数",
-  ko: "이름, 설명",
-  zh: "名称, 名稱, 类型, 類型, 描述, 强度, 強度, 提示, 数量",
+  ja: "名, の名前, 有効期限, の有効期限, 有効期間, の有効期間, の説明, 数, ヒント, のヒント, の長さ, の種類, ポリシー",
+  ko: "이름, 설명, 힌트, 길이, 유형, 정책, 유효 기간, 버전",
+  zh: "名称, 名稱, 类型, 類型, 描述, 强度, 強度, 提示, 数量, 长度, 長度, 最小长度, 版本, 策略, 过期时间",
 };
 
 /** The same for a field's name only: in prose, the secret itself may follow "Token created". */

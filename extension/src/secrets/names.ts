@@ -1,8 +1,9 @@
 // What words call a value: a secret, something that may be one, or something that is none.
 
-import { anyOf, exactly, foldName, matching } from "../words/phrases";
+import { anyOf, containing, exactly, foldName, matching } from "../words/phrases";
 import * as others from "./context-words";
 import { Glossary } from "./glossary";
+import { PREPOSITIONS } from "./grammar-words";
 import { remembering } from "./memo";
 import * as words from "./name-words";
 
@@ -78,9 +79,18 @@ const WHOLE_NAMES = Object.entries(words.WHOLE_NAMES).map(([kind, names]) => ({ 
 const MODIFIED = matching(() => `${anyOf(words.MODIFIERS)} ?(?:${anyOf(words.ARTICLES)} )?(?:api |access )?$`);
 export const PROPERTIES = new Glossary({ property: [words.PROPERTIES], state: [words.STATES] });
 
-function startsWithProperty(text: string): boolean {
-  const [first] = PROPERTIES.termsIn(text, 1);
-  return first !== undefined && /^ ?(?:key )?$/.test(text.slice(0, first.start));
+const JOINS_NAMES = containing(PREPOSITIONS, "or, and");
+/** Ids end in these, whatever their field holds. */
+const PART_OF_FORM = /^(?:field|label|id|name|type|file|header)$/;
+
+/** Whether the words after a name make it one of the secret's properties: "token name", "token exchange URL". */
+function goesOnToProperty(text: string): boolean {
+  return PROPERTIES.termsIn(text).some(({ meaning, start, end }) => {
+    const between = text.slice(0, start);
+    if (/^ ?(?:key )?$/.test(between)) return true;
+    const isLast = meaning === "property" && end === text.length && !PART_OF_FORM.test(text.slice(start));
+    return isLast && /^ (?:[a-z]+ ){1,2}$/.test(between) && !JOINS_NAMES.test(between);
+  });
 }
 
 const kindOfShortName = remembering((name) => {
@@ -88,7 +98,7 @@ const kindOfShortName = remembering((name) => {
   const text = foldClauses(name);
   const meanings = NAMES.termsIn(text)
     .filter(({ meaning }) => KINDS.has(meaning))
-    .filter(({ start, end }) => !MODIFIED.test(text.slice(0, start)) && !startsWithProperty(text.slice(end)))
+    .filter(({ start, end }) => !MODIFIED.test(text.slice(0, start)) && !goesOnToProperty(text.slice(end)))
     .map(({ meaning }): Meaning | undefined => meaning);
   const first = [...KINDS.keys()].find((meaning) => meanings.includes(meaning));
   return kindOf(first) ?? WHOLE_NAMES.find(({ pattern }) => pattern.test(text))?.kind;

@@ -22,10 +22,10 @@ type Name = Term<Meaning>;
 
 const SMALL_WORDS = matching(() => `^(?:[ |]|${anyOf(LINKS, FILLERS)})*$`);
 const LINK_SIGN = /(?:[:：=→>–—]| -)[\s"'`“„‘«「【([]*$/;
-const LISTS = /,[\s"']*$/;
+const LISTS = /,[\s"'`]*$/;
 const ENDS_IN_LINK = matching(() => `${anyOf(LINKS)}$`);
 const STARTS_WITH_LINK = matching(() => `^${anyOf(LINKS)}`);
-const ENDS_IN_PREPOSITION = matching(() => ` ${anyOf(PREPOSITIONS)}$`);
+const ENDS_IN_PREPOSITION = matching(() => `${anyOf(PREPOSITIONS)}$`);
 const ENDS_IN_TO = matching(() => ` ${anyOf(TO)}$`);
 const SETS = containing(SETTING);
 const BEFORE_PROPERTY = /^ ?(?:[a-z]+ ){0,2}$/;
@@ -141,7 +141,9 @@ function read(sentence: string, isCaption: boolean): Naming | undefined {
     const isLinked = hasLink || (isCaption && QUALIFIER.test(gap));
     const describes = (hasLink || isCaption) && onlyDescribes(words, names, i);
     if (!describes && isBlank(gap) && !LISTS.test(sentence)) return { meaning, tie: "direct" };
-    if (!isPublic(name.meaning) && !setsTo && ENDS_IN_PREPOSITION.test(tail)) return undefined;
+    // "The code you asked for:" ends in a preposition that governs nothing.
+    const isAnswered = setsTo || (meaning.endsWith("code") && LINK_SIGN.test(sentence));
+    if (!isPublic(name.meaning) && !isAnswered && ENDS_IN_PREPOSITION.test(tail)) return undefined;
     const naming: Naming = { meaning, tie: isLinked ? "linked" : "loose" };
     // "Use this password to sign in" is about the password, and "this code to reset your password" about the code.
     if (!describes && !isPublic(name.meaning) && meaning !== "some password") return naming;

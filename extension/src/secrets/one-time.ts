@@ -1,9 +1,13 @@
 // One-time codes, PINs and a card's security code: short numbers that only their name or their message gives away.
 
+import { exactly, fold } from "../words/phrases";
 import { Context, endsLine, startsLine } from "./context";
+import { LINKS, PREPOSITIONS, WITH_ANY_CODE } from "./grammar-words";
+import { ARTICLES } from "./name-words";
 import { isPublic, type Meaning } from "./names";
 import { matches, type Span, spanAt } from "./spans";
 import type { Surroundings } from "./surroundings";
+import { speaksOf } from "./topics";
 import { isStandard } from "./values";
 
 const GAP = String.raw`[ \u00a0\u2009\u202f\u2010-\u2013-]`;
@@ -29,8 +33,17 @@ const YEAR_OR_PHONE =
   /^(?:(?:19|20)\d\d(?:\D(?:19|20)\d\d)?|\d{3,4}\D\d{3,4}\D\d{4}|\d{3}-\d{4}|0\d+\D\d+\D\d+|20[1-3]\d[01]\d[0-3]\d)$/;
 /** `WELCOME15`. */
 const WORD_AND_NUMBER = /^(?=[A-Z]*[AEIOU])[A-Z]{4,}-?\d{1,4}$/;
+/** An article, an advisory or a numbered document. */
+const REFERENCE = /^KB\d+$|^[A-Z]{2,5}-20\d\d-\d+$/;
 const OTHER_CODE = /\d{3} ?\d{3}/;
 const CAPTION = /^.{0,30}[^,.!。:：]$/;
+const KINDS_OF_CODE = [
+  /\b([a-z]{2,20}|[A-Z]{2}) code\b/,
+  /\b([A-Z][a-zäöüß]{3,20})code\b/,
+  /\b[Cc]ódigo d[eoa]l? ([a-zà-ÿ]{4,20})/,
+  /\b[Vv]otre code (?:de |d['’])?([a-zà-ÿ]{4,20})(?= est| :)/,
+];
+const LEAVES_CODE_VAGUE = exactly(ARTICLES, PREPOSITIONS, LINKS, WITH_ANY_CODE);
 const PAGES = "1 2 3 4 5 6 7 8 9 ";
 /** A shorter number needs a name that touches it. */
 const LEAST_TELLING = 6;
@@ -43,9 +56,11 @@ export function findOneTimeCodes(text: string, surroundings: Surroundings): Span
   for (const { 0: value, index } of matches(text, CODE)) {
     if (UNIT.test(text.slice(index + value.length, index + value.length + 12))) continue;
     const isShort = value.length < 5;
-    // The words around a block name only a value that starts its line, and a short one only if it also ends it.
-    if (!surroundings.blockHints && !(startsLine(text, index) && (!isShort || endsLine(text, index + value.length))))
-      continue;
+    // The words around a block name only a value at an end of its line, and a short one only if it fills it.
+    const ends = (): boolean => endsLine(text, index + value.length);
+    const standsOut = (): boolean =>
+      startsLine(text, index) ? !isShort || ends() : value.length >= LEAST_TELLING && ends();
+    if (!surroundings.blockHints && !standsOut()) continue;
     if (isShort && !surroundings.hints("label")) continue;
     const context = new Context(text, index, value, surroundings);
     if (isCode(value, context)) spans.push(spanAt(index, value, context.naming?.meaning === "card" ? "card" : "code"));
@@ -55,7 +70,13 @@ export function findOneTimeCodes(text: string, surroundings: Surroundings): Span
 
 function isCode(value: string, context: Context): boolean {
   const { meaning, tie } = context.naming ?? {};
-  if (isPublic(meaning) || isStandard(value) || WORD_AND_NUMBER.test(value) || PAGES.includes(`${value} `))
+  if (
+    isPublic(meaning) ||
+    isStandard(value) ||
+    REFERENCE.test(value) ||
+    WORD_AND_NUMBER.test(value) ||
+    PAGES.includes(`${value} `)
+  )
     return false;
   const code = shapeOf(value);
   if (YEAR_OR_PHONE.test(value) && tie !== "direct" && !(tie === "linked" && code.length === 4)) return false;
@@ -65,15 +86,21 @@ function isCode(value: string, context: Context): boolean {
   if (isAnswer && fitsName(code, context)) return true;
   if (meaning === "card" || code.length < 4 || code.length > MOST_TELLING) return false;
 
+  if (!meaning && code.isNumber && code.isTelling && context.repliesTo("some code", "code")) return true;
   if (meaning && CODE_NAMES.includes(meaning)) {
     const isIntroduced = context.isAlone && !CAPTION.test(context.label?.text ?? "");
     return (isAnswer || isIntroduced || code.isTelling) && isCodeCalled(meaning, code, context);
   }
   // Nothing calls it a code: "Use 482913 to sign in".
   const isTyped =
-    context.sentenceSays("entering") && (context.sentenceSays("signing in") || context.sentenceSays("password"));
+    context.sentenceSays("entering") &&
+    (context.sentenceSays("signing in") ||
+      context.sentenceSays("password") ||
+      (context.isAlone && code.isTelling && context.says("signing in") && !context.says("business")));
   if (isTyped && (context.isAlone || (code.isTelling && (code.isNumber || !context.says("business"))))) return true;
-  return context.isAlone && isCodeAlone(value, code, context);
+  // An authenticator's list has an account before each code.
+  if (/^\d{3} \d{3}$/.test(value) && context.endsLine && context.says("authenticator")) return true;
+  return context.isAlone && isCodeAlone(code, context);
 }
 
 interface Shape {
@@ -81,13 +108,16 @@ interface Shape {
   isNumber: boolean;
   /** Few other things look like it. */
   isTelling: boolean;
+  /** `K7Q-2XM`, which is meant to be typed at once. A booking's code has no hyphen. */
+  isInHalves: boolean;
 }
 
 function shapeOf(value: string): Shape {
   const characters = value.replace(/^[A-Z]{1,2}-|[^\dA-Z０-９]/g, "");
   const { length } = characters;
   const isNumber = !/[A-Z]/.test(characters);
-  return { length, isNumber, isTelling: length >= LEAST_TELLING || (!isNumber && length === 5) };
+  const isTelling = length >= LEAST_TELLING || (!isNumber && length === 5);
+  return { length, isNumber, isTelling, isInHalves: /^\w{3}-\w{3}$/.test(value) && !/^[A-Z]+-\d+$/.test(value) };
 }
 
 /** Whether the name is certain, and its secret may look like this. */
@@ -95,6 +125,7 @@ function fitsName({ length, isNumber, isTelling }: Shape, context: Context): boo
   const { naming, isAlone } = context;
   switch (naming?.meaning) {
     case "code":
+      return length <= MOST_TELLING || !context.says("business");
     case "card":
     case "recovery":
       return true;
@@ -115,8 +146,7 @@ function fitsName({ length, isNumber, isTelling }: Shape, context: Context): boo
 }
 
 /** A value with a line to itself is what the lines above it are about. */
-function isCodeAlone(value: string, code: Shape, context: Context): boolean {
-  if (/^\d{3} \d{3}$/.test(value) && context.says("authenticator")) return true;
+function isCodeAlone(code: Shape, context: Context): boolean {
   if (context.isLabelled && !context.naming) return false;
   const subject = context.subject(
     CODE_NAMES,
@@ -127,13 +157,23 @@ function isCodeAlone(value: string, code: Shape, context: Context): boolean {
   return CAPTION.test(context.label?.text ?? "") ? context.sentenceSays("signing in") : context.says("signing in");
 }
 
+/** A "freight code" or a "GL code" is that of a freight or a ledger. A sender's name has a capital: "your Larch code". */
+function isOfOwnKind(label: string): boolean {
+  const word = KINDS_OF_CODE.map((pattern) => pattern.exec(label)?.[1]).find(Boolean);
+  return word !== undefined && !LEAVES_CODE_VAGUE.test(fold(word)) && !speaksOf(label, "confirming");
+}
+
 /** Shops, bookings and errors have codes too, so a vague name needs a message about signing in. */
-function isCodeCalled(meaning: Meaning, { isNumber, isTelling }: Shape, context: Context): boolean {
-  if (meaning === "code") return true;
+function isCodeCalled(meaning: Meaning, { isNumber, isTelling, isInHalves }: Shape, context: Context): boolean {
+  if (meaning === "code") return isNumber || !context.says("business") || context.says("signing in");
+  if (meaning === "some code" && context.says("failing") && !context.sentenceSays("entering")) return false;
+  if (isOfOwnKind(context.label?.text ?? "") && !context.says("signing in")) return false;
   const isLikely = isNumber && (isTelling || meaning === "shared code");
-  if (context.sentenceSays("business")) return isLikely && context.sentenceSays("signing in");
+  if (context.sentenceSays("business")) {
+    return isLikely && (context.sentenceSays("signing in") || context.says("warning"));
+  }
   if (isNumber && (context.sentenceSays("signing in") || context.sentenceSays("password"))) return true;
   if (context.says("business")) return isLikely && context.says("signing in");
-  if (context.says("signing in")) return true;
+  if (context.says("signing in") || (isInHalves && context.says("confirming"))) return true;
   return isLikely && (meaning === "shared code" || context.says("confirming") || context.sentenceSays("entering"));
 }

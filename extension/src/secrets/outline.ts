@@ -119,7 +119,7 @@ const PLAIN_WORDS = /^\s*[A-Z][a-z]+(?: [A-Z]?[a-z]+)?\s*$/;
 const DATE_OR_AMOUNT = /^\s*(?:\d{4}-\d\d-\d\d|[$€£]?[\d,]+\.\d\d(?: [A-Z]{3})?)\s*$/;
 const VALUES = [
   // A word of letters and digits, a word with a symbol inside, or a long number
-  /(?<![\w-])(?=[\w-]{8})[\w-]{0,20}?(?:[A-Za-z]\d|\d[A-Za-z])|[A-Za-z][!@#$%^&*+]\w|\d[!@#$^&*]|\d{4}[ -]?\d{4}/,
+  /(?<![\w-])(?=[\w-]{8})[\w-]{0,20}?(?:[A-Za-z]\d|\d[A-Za-z])|[A-Za-z][!@#$%^&*+]\w|\d[!@#$^&*]|\d{4}[ -]?\d{4}|\d{3} ?\d{3}$/,
   // A line that starts with a code or a word with a digit, or is one word
   /^\W{0,9}(?:[A-Z\d][A-Z\d -]{4}|(?=\S{4})[!-/:-~]{0,20}\d|[!-~]{2,99}[^\s:]\s{0,9}$)/,
 ];

@@ -4,7 +4,7 @@ import { kindOf, secretKindOfName } from "./names";
 import { type Naming, namingBefore } from "./naming";
 import { isDigest, looksRandom } from "./random";
 import { matches, type Span, spanAt } from "./spans";
-import { hasSymbol, isOtherValue, isSlug, isStandIn, MIXED, STRONG, strengthOf, trimEnd } from "./values";
+import { hasSymbol, isCoined, isOtherValue, isSlug, isStandIn, MIXED, STRONG, strengthOf, trimEnd } from "./values";
 
 const NAME = String.raw`(?<![\w.-])([\w.-]{2,80})`;
 const CLOSE = String.raw`\\?["'\]]{0,2}`;
@@ -53,6 +53,8 @@ function syntax(sign: RegExp, assigns: boolean, source: string) {
   return { sign, assigns, pattern: new RegExp(source, "g") };
 }
 
+/** A message or a translation: "Must be at least 8 characters". */
+const SENTENCE = /^\p{Lu}\p{Ll}+(?: [\p{Ll}\d]+,?){4,30}[.!]?$/u;
 const LONG_VALUE = 200;
 const QUOTED = /\\?"((?:[^"\\\n]|\\[^"\n]|\\"(?![,}\]])){0,4000})|'([^'\n]{0,4000})/y;
 const BARE = /[^\s"'`<\u3000-\u9fff\uac00-\uffef]{1,4000}/y;
@@ -141,9 +143,11 @@ function isValueOf(name: string, { meaning, tie }: Naming, value: Value, assigns
       (isGenerated || (name.length > 3 && strengthOf(text) === STRONG && (hasSymbol(text) || kind === "password")))
     );
   }
+  if (isQuoted && SENTENCE.test(text)) return false;
   if (kind === "code" || kind === "card") return /^\d{3,19}$/.test(text) || (assigns && isQuoted && /\d/.test(text));
   const isSetting = /^[A-Z\d_]+$/.test(name);
   if (kind !== "password" && !isQuoted && (text.length < 6 || (isSlug(text) && !isSetting))) return false;
+  if (kind === "token" && !assigns && !isSetting && isCoined(text)) return false;
   if (strengthOf(text) >= MIXED && (assigns || isSetting || kind === "password" || !isSlug(text))) return true;
   if (kind === "token" && text.length < 8) return false;
   if (isQuoted) return assigns || (isSetting && !/^[A-Z_]+$/.test(text));

@@ -10,6 +10,7 @@ import { matches, type Span, type Stretch, spanAt } from "./spans";
 import type { Surroundings } from "./surroundings";
 import {
   hasSymbol,
+  isCoined,
   isOtherValue,
   isSlug,
   isStandIn,
@@ -27,6 +28,8 @@ const ENDS = String.raw`(?=[.!]?[ \t]{0,40}$|\. )`;
 const CANDIDATES = [
   // A line that is one word
   String.raw`(?<=^[ \t]{0,40})[!-~\u00c0-\u024f]{4,200}(?=[ \t]{0,40}$)`,
+  // The rest of a line, with the signs that would end a word in a sentence
+  String.raw`(?<=: )(?=[!-~]{0,60}\d)(?=[!-~]{1,60}[<>][!-~]{3})[!-~]{8,60}(?=[ \t]{0,40}$)`,
   // A word with a digit, a symbol or two hyphens
   String.raw`(?<!${PART})(?=${PART}{0,60}?(?:[\d@#$%^&*+~]|[!?]\w|-\w{3,12}-))${PART}{5,200}(?!${PART})`,
   // Any word that is given as an answer
@@ -39,12 +42,12 @@ const CANDIDATE = new RegExp(String.raw`(?<!\w)(?=\S{3})(?:${CANDIDATES.join("|"
 const QUOTATION = /(?<![\w.,])(?<=(?<!\w)["'“„‘`]|« ?|「)[!#-&(-_a-~][ !#-&(-_a-~]{3,60}?(?=["'”“’`」]| ?»)/g;
 /** `user=ada` and `hash(word)` are syntax, which has a finder of its own. */
 const SYNTAX = /^-|^[A-Za-z_.-]{2,}[=:(]/;
-const SETTING = /^[A-Z\d]+(?:_[A-Z\d]+)+=|&[a-z_]{2,}=/;
-const WORD_OR_PHRASE = /^(?:[!-_a-~\u00c0-\u024f]{4,200}|[a-z][A-Za-z ]{4,100})$/;
+const SETTING = /^[A-Z\d]+(?:_[A-Z\d]+)+=|(?:&[a-z_]{2}|^[a-z_]{4})[a-z_]*=[^=]/;
+const WORD_OR_PHRASE = /^(?:[!-_a-~\u00c0-\u024f]{4,200}|[a-z][A-Za-z ]{4,100}\d{0,4})$/;
 /** Buttons, names and headings, which are the most common of all blocks. */
 const PLAIN_WORD = /^\s*\p{Lu}\p{Ll}*(?: \p{L}+)*\s*$/u;
 const SETTING_NAME = /^\W*(?:[A-Za-z\d]+(?:[_.][A-Za-z\d]+)+|[A-Z]{5,})\W*$/;
-const IDENTIFIER = /^[A-Z]{1,2}-\d{1,4}$|^[A-Z]+\d?(?:_[A-Z]+\d?)+$|^[a-z]+(?:_[a-z]+)+$/;
+const IDENTIFIER = /^[A-Z]{1,2}-\d{1,4}$|^[A-Z]+\d?(?:_[A-Z]+\d{0,3})+$|^[a-z]+(?:_[a-z]+)+$/;
 const ASKS = new RegExp(String.raw`(?:${ANSWERS}| to)\W{0,4}$`);
 const SENTENCE_WORD = containing(
   PREPOSITIONS,
@@ -55,12 +58,14 @@ const SENTENCE_WORD = containing(
 );
 const USER = /(?<![\w.@/-])[\w.@-]{3,40} \/ $/;
 const LOGIN_NAMES: Meaning[] = ["password", "some password", "key"];
+const IS_PASSWORD = /(?:^|nueva )\W*(?:pass|clave)(?: es)?\W*$/i;
 const MAY_BE_PASSWORD = /\b(?:pass|clave)\b|^\W*auth$/i;
 /** A cell of a table in plain text. */
 const CELL_BORDERS = /(?:[,;\t]|\| ?)_(?:[,;\t\n]| *\||$| {2})/;
 const IN_TEMPLATE = /\{\{[^}]*$/;
 const SHORT_HASH = /^[\da-f]{7,12}$/;
-const ADJECTIVE = /(?:[ai]ble|ed|ten|ive|ous|ful|less|ary|[ae]nte?|al|ic|lich|ig|[ai]d[ao]|elt|ert)$/;
+const ADJECTIVE =
+  /(?:[ai]ble|ed|ten|ive|ous|ful|less|ary|[ae]nte?|al|ic|ique|oire|tif|lich|ig|isch|bar|[ai]d[ao]|elt|ert)$/;
 const LEAST_UNLABELLED = 6;
 const LONG_PLAIN_WORD = 11;
 
@@ -129,9 +134,15 @@ function kindIn(context: Context, value: string, isSetApart: boolean, isCell: bo
   if (kind === "code" && tie !== "loose")
     return meaning !== "shared code" || !context.says("business") ? kind : undefined;
   if (kind && tie === "direct") {
-    const isName = isSlug(value) && (strength < STRONG || !context.isAlone || context.label?.place === "own");
-    return value.length >= 8 && !isName ? kind : undefined;
+    const isAsked = ASKS.test(label);
+    const isTold = kind === "key" && isAsked && !/[:：]\W*$/.test(label) && context.endsLine;
+    const isName =
+      isSlug(value) && !isTold && (strength < STRONG || !context.isAlone || context.label?.place === "own");
+    // In a sentence, keys go by the names that people gave them: 'The token "Jenkins2Prod" expires'.
+    const isMentioned = !context.isAlone && !context.endsLine && !isAsked && !hasSymbol(value) && isCoined(value);
+    return value.length >= 8 && !isName && !isMentioned ? kind : undefined;
   }
+  if (meaning === "some password" && tie === "direct" && IS_PASSWORD.test(label) && !isSlug(value)) return "password";
   if (strength < STRONG || isSlug(value)) return undefined;
   if (kind === "password" || (kind && tie === "linked")) return kind;
   if (meaning === "some password" && tie !== "loose" && MAY_BE_PASSWORD.test(label)) return "password";
@@ -144,7 +155,7 @@ function kindIn(context: Context, value: string, isSetApart: boolean, isCell: bo
 
 /** Letters alone are more often a remark, as in "Password: Not set" and "Your password is incorrect". */
 function isPlainPassword({ naming, label, isAlone }: Context, value: string, isSetApart: boolean): boolean {
-  if (/^\p{Lu}\p{Ll}*(?: |$)|^[\p{Lu} ]+$|\d/u.test(value)) return false;
+  if (/^\p{Lu}\p{Ll}*(?: |$)|^[\p{Lu} ]+$|^\S*\d/u.test(value)) return false;
   const isAnswer = isAlone || ASKS.test(label?.text ?? "");
   const isPhrase = value.split(" ").length > 2 && !SENTENCE_WORD.test(value);
   if (value.includes(" ")) return isPhrase && (isAnswer || (isSetApart && naming?.tie === "direct"));

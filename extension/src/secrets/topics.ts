@@ -7,8 +7,10 @@ import { remembering } from "./memo";
 import { foldWords, type Meaning, NAMES, POSSIBLE_SECRETS } from "./names";
 
 const LISTS = {
-  "signing in": words.SIGNING_IN,
-  business: words.BUSINESS,
+  "signing in": [words.SIGNING_IN, words.WARNING],
+  business: [words.BUSINESS, words.DEALINGS],
+  warning: words.WARNING,
+  failing: words.FAILING,
   confirming: words.CONFIRMING,
   "payment card": words.PAYMENT_CARD,
   wallet: words.WALLET,
@@ -27,7 +29,7 @@ const namesIn = remembering((line) => NAMES.termsIn(folded(line)).map(({ meaning
 /** Their phrases overlap, so each list needs a pass of its own. */
 const TESTS = new Map(
   Object.entries(LISTS).map(([topic, list]) => {
-    const glossary = new Glossary({ [topic]: [list] });
+    const glossary = new Glossary({ [topic]: [list].flat() });
     return [topic, remembering((line) => glossary.termsIn(folded(line), 1).length > 0)];
   }),
 );
@@ -41,6 +43,7 @@ const HINTS = new Glossary({
     ...Object.values(POSSIBLE_SECRETS).flat(),
     words.PRIMARY_KEY,
     words.SIGNING_IN,
+    words.WARNING,
     words.PAYMENT_CARD,
     words.WALLET,
     words.SECURITY_QUESTION,

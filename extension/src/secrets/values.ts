@@ -45,6 +45,8 @@ const OTHER_VALUE = anyPattern(
   /^[a-z][a-z\d+]*:\/\/|^arn:|^[\w.+-]+@[a-z\d-]+(?:\.[a-z\d-]+)*\.[a-z]{2,}$|@\d+(?:\.\d+){3}/,
   /^[~.]{0,2}\/[a-z.][a-z\d_.-]*\/|(?:^|\/)[a-z]{3,20}\/[a-z_-]{2,20}\/|^[a-z]{3,20}\/\d{4}\/|^[A-Z]:\\/,
   /\.(?:[jt]sx?|py|css|map|json|ya?ml|html?|png|jpe?g|gif|svg|webp|pdf|txt|csv|xml|log|sql|sh|md|conf|key|crt|tar|docx|xlsx|mp4|dev|pem|zip|gz|exe|com|org|net|io|internal|local)(?:[/:]|$)/,
+  /^[A-Z]{2,5}-\d+(?:-\d+)+$|^(?:GHSA|DESKTOP|LAPTOP)-|^KB\d{6,7}$|^[a-z]{1,6}-0[\da-f]{16}$|^--[a-z]|[=~>]=\d+\.\d/,
+  /^(?:MI[GI]\w{1,3}(?:MA0GCSqGSIb3DQEBAQUAA4|ANBgkqhkiG9w0BAQEFAAOC)|MFkwEwYHKoZI|MCowBQYDK2Vw)/,
   /^(?:Ctrl|Cmd|Alt|Shift|Strg)\+|\)=\(/,
   /^\d{4}-\d\d-\d\d|^\d\d?[./:-]\d\d?(?:[./:-]\d+)?(?:[ap]m)?$|^v?\d+(?:\.\d+)+(?:-\w+)?$/,
   /^\d{1,3}[-–+]\d{0,3}$|^\d{1,4}(?:-[a-z]+|[a-z]{1,3}|days|hours|bits|chars)$|^\d+[KMGT]i?B$|^[#$€£]?[\d.,]+%?$/,
@@ -56,7 +58,7 @@ export function isOtherValue(value: string): boolean {
 }
 
 /** Code that fetches a value: `os.environ["X"]`, `getToken()`, `config.db.password`. */
-const EXPRESSION = /^[$@]?[A-Za-z_][\w$]*(?:(?:\.|::|->|\?\.)[A-Za-z_]\w*)*[([<](?:$|[\w.$:]*(?:[)\]>,]|$))/;
+const EXPRESSION = /^[$@]?[A-Za-z_][\w$]*(?:(?:\.|::|->|\?\.)[A-Za-z_]\w*)*[([<](?:$|[\w.$:]*(?:[+-]\d)?(?:[)\]>,]|$))/;
 const METHOD_CALL = /^[a-z_]+(?:\.[A-Za-z_]\w+)+\(/;
 const PATH =
   /^[$@]?[a-zA-Z_]+(?:(?:\.|::|->|\?\.)[A-Za-z_]+)+!?$|^(?:process|os|this|self|env|config|var|data|secrets|req|request|params|args|settings)\./;
@@ -87,7 +89,7 @@ function isGenerated(value: string): boolean {
 
 /** Names of standards, whose digits say nothing. */
 const STANDARD =
-  /(?<![a-z\d])(?:sha|md|aes|rsa|[her]s|ed|base|utf|argon|pbkdf|pkcs|oauth|wpa|fido|ipv|x\.?|tls|rfc|iso|win|ec|s)-?\d+(?:id)?(?![a-z\d])|\b2fa\b|\b1password\b/gi;
+  /(?<![a-z\d])(?:sha|md|aes|rsa|[her]s|ed|base|utf|argon|pbkdf|pkcs|oauth|wpa|fido|ipv|x\.?|tls|rfc|iso|win|ec|s|n?varchar|u?int)-?\d+(?:id|url)?(?![a-z\d])|\b2fa\b|\b1password\b/gi;
 
 export function isStandard(value: string): boolean {
   return value.replace(STANDARD, "") === "";
@@ -125,6 +127,11 @@ export function isUnmistakable(value: string): boolean {
 export function isSlug(value: string): boolean {
   const sample = value.slice(0, SAMPLE).replace(/(?<=[a-z]-[a-z]{2,20})-[a-z\d]{4,8}$/, "");
   return /^[A-Za-z]+\d{0,2}(?:[-_./](?:[A-Za-z]+\d{0,2}|\d+))+$/.test(sample) && !looksRandom(sample);
+}
+
+/** The same without hyphens: `Jenkins2Prod`. */
+export function isCoined(value: string): boolean {
+  return value.length < 30 && /^[A-Za-z][a-z]{2,}(?:(?:\d{1,4}[A-Za-z]|[A-Z])[a-z]{2,})*\d{0,4}$/.test(value);
 }
 
 export function trimEnd(text: string, characters: string): string {

@@ -197,6 +197,8 @@ export interface EntryCalls {
   selectForEdit(node: number, step: EditStep): boolean;
   replaceInModel(node: number, step: EditStep): void;
   paste(text: string): boolean;
+  /** Returns whether the row has such a box. */
+  fillBox(node: number, index: number, character: string): boolean;
   resetBlock(node: number): void;
   leaveField(): void;
   /** These two return whether the page kept what was set. */

@@ -79,6 +79,13 @@ class Filler {
     }
   }
 
+  /** The boxes have no room for the gaps between a code's groups. */
+  private async boxByBox(typist: Typist): Promise<void> {
+    for (const [index, character] of (typist.text.match(/[A-Za-z\d]/g) ?? []).entries()) {
+      if (!(await typist.call("fillBox", this.field.node, index, character))) return;
+    }
+  }
+
   /** A code editor pastes a moment later, and drops the paste if a key comes first. */
   private async pasteLineBreak(typist: Typist): Promise<boolean> {
     const count = (): Promise<number | undefined> => this.reader.call("drawnLines", this.field.node);
@@ -99,7 +106,7 @@ class Filler {
       await typist.press("Backspace");
       await typist.call("resetBlock", field.node);
     }
-    if (typist.isSecret) return typist.insert(text);
+    if (typist.isSecret) return field.takesOneCharacter ? this.boxByBox(typist) : typist.insert(text);
     if (how === "keys") return this.keyByKey(typist, text);
     if (!text || (field.kind === "editor" && (await typist.call("paste", text)))) return;
     // Many autocompletes listen for a key, not for input.

@@ -53,19 +53,22 @@ export function takesOneCharacter(element: Element): boolean {
   return element.maxLength === 1 || /^(?:\\d|\[0-9\])(?:\{1\})?$/.test(element.pattern) || element.max === "9";
 }
 
-const codeWithin = oncePerSight((row: Element): string | undefined => {
-  const boxes = [...row.querySelectorAll("input")].filter(takesOneCharacter);
-  return boxes.length >= LEAST_CODE_BOXES ? boxes.map((box) => box.value).join("") : undefined;
-});
+const boxesWithin = oncePerSight((row: Element) => [...row.querySelectorAll("input")].filter(takesOneCharacter));
+const codeIn = oncePerSight((boxes: HTMLInputElement[]) => boxes.map((box) => box.value).join(""));
 
-/** What a row of one-character boxes holds, if the element is one of them. */
-export function codeAround(sight: Sight, element: Element): string | undefined {
+/** The row of one-character boxes that the element is one of. */
+export function codeBoxesAround(sight: Sight, element: Element): HTMLInputElement[] | undefined {
   if (!takesOneCharacter(element)) return undefined;
   for (let row = element.parentElement, up = 0; row && up < 3; row = row.parentElement, up++) {
-    const code = codeWithin(sight, row);
-    if (code !== undefined) return code;
+    const boxes = boxesWithin(sight, row);
+    if (boxes.length >= LEAST_CODE_BOXES) return boxes;
   }
   return undefined;
+}
+
+export function codeAround(sight: Sight, element: Element): string | undefined {
+  const boxes = codeBoxesAround(sight, element);
+  return boxes && codeIn(sight, boxes);
 }
 
 const kindOfRow = oncePerSight((row: Seen): string | undefined => {

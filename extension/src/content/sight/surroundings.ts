@@ -14,6 +14,8 @@ const LONGEST_LINE = 300;
 const MOST_STEPS = 150;
 const NODES_PER_LINE = 20;
 const MOST_COLUMNS = 60;
+const CELL_ROLES = ["cell", "gridcell"];
+const TABLE_ROLES = ["table", "grid", "treegrid"];
 const COMMIT_LINK = /\/(?:commits?|tree|blob|compare)\//;
 const HEADING = /^(?:h[1-6]|legend|caption)$/;
 const WITHOUT_WORDS = /^(?:svg|button|select)$/;
@@ -67,22 +69,27 @@ export function linesOf(root: Seen, end: "first" | "last", count: number): strin
 const headOf = oncePerSight((seen: Seen) => linesOf(seen, "first", LINES_PER_BLOCK).join(" "));
 const tailOf = oncePerSight((seen: Seen) => linesOf(seen, "last", LINES_PER_BLOCK));
 
-function around(seen: Seen, tag: string): Seen | undefined {
+function around(seen: Seen, tag: string, roles: string[] = []): Seen | undefined {
   let at: Seen | undefined = seen;
-  while (at && at.tag !== tag) at = at.parent;
+  while (at && at.tag !== tag && !roles.includes(at.attribute("role") ?? "")) at = at.parent;
   return at;
 }
 
 /** A table that lays a page out has no row of heads. */
 const headersOf = oncePerSight(({ sight, element }: Seen): string[] => {
-  if (!(element instanceof HTMLTableElement)) return [];
+  if (!(element instanceof HTMLTableElement)) {
+    const heads = element.querySelector("[role=columnheader]")?.parentElement?.children ?? [];
+    return Array.from(heads, (head) => headOf(sight, sight.of(head)));
+  }
   const cells = [...(element.rows[0]?.cells ?? [])];
   const hasHeads = cells.every((cell) => cell.localName === "th") || element.tHead !== null;
   if (!hasHeads && (cells.length < 3 || element.rows.length < 2)) return [];
   return cells.map((cell) => headOf(sight, sight.of(cell)));
 });
 
-const firstRowOf = oncePerSight(({ element }: Seen) => (element as HTMLTableElement).rows[0]);
+const firstRowOf = oncePerSight(({ element }: Seen) =>
+  element instanceof HTMLTableElement ? element.rows[0] : undefined,
+);
 const cellsOf = oncePerSight((row: Seen) => row.sight.childrenOf(row).filter((child) => child instanceof Seen));
 
 interface Cell {
@@ -96,8 +103,8 @@ interface Cell {
 /** The cell that a block is in, if its column has a head. */
 export function cellUnderHead(block: Seen): Cell | undefined {
   const { sight } = block;
-  const cell = around(block, "td");
-  const table = cell && around(cell, "table");
+  const cell = around(block, "td", CELL_ROLES);
+  const table = cell && around(cell, "table", TABLE_ROLES);
   const headers = table ? headersOf(sight, table) : [];
   if (!cell?.parent || !table || headers.length === 0 || cell.parent.element === firstRowOf(sight, table))
     return undefined;
