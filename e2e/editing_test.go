@@ -40,7 +40,7 @@ func TestAnEditChangesOnePlaceAndKeepsTheRest(t *testing.T) {
 			h.Contains(t, s.Must("evaluate", "function", "modelText"), strconv.Quote("New Terms\nSettle in 45 weeks our rules\nThanks"))
 			h.Contains(t, s.Must("type", "target", ref, "text", "a\nb", "overwrite", true), `a\nb"`)
 		}
-		for _, editor := range []string{"textarea", "codemirror", "monaco"} {
+		for _, editor := range []string{"textarea", "codemirror", "codemirror5", "monaco"} {
 			shown, ref := s.openEditor(editor)
 			h.Contains(t, shown, "[partial]")
 			s.Must("evaluate", "function", "() => { window.first = modelText() }")
@@ -93,6 +93,26 @@ func TestInputIsSentOnceAndCheckedBeforeItIsSubmitted(t *testing.T) {
 		s.MustFail("secret_refused", "edit", "target", s.Named("Word"), "old", "hunter", "new", "x")
 		s.MustFail("not_visible", "edit", "target", "#unseen", "old", "guess", "new", "x")
 		h.Contains(t, s.Must("snapshot"), `value="abc"`)
+
+		// Choosing a country forgets the size and the city, once the server has answered.
+		s.open(`<form action="/hit/ship"><div><button type="button" role="combobox" aria-label="Size" id="fit" onclick="sizes.hidden = false">Choose</button>
+<ul role="listbox" id="sizes" hidden onclick="fit.textContent = event.target.textContent; hidden = true"><li role="option">Small<li role="option">Large</ul></div>
+<div><input role="combobox" aria-label="City" id="city" oninput="cities.hidden = false">
+<ul role="listbox" id="cities" hidden onclick="city.value = event.target.dataset.code; hidden = true"><li role="option" data-code="OSL">Oslo</ul></div>
+<input id="country" onchange="fetch('/check').then(() => { fit.textContent = 'Choose'; city.value = '' })"><button id="ship">Ship</button></form>`)
+		size, city := h.Args{"target": "#fit", "value": "Large"}, h.Args{"target": "#city", "value": "Oslo"}
+		for i, field := range []h.Args{size, city} {
+			fields = []h.Args{field, {"target": "#country", "value": strconv.Itoa(i)}}
+			h.Contains(t, s.MustFail("value_mismatch", "fill_form", "fields", fields, "submit", "#ship"), "not submitted")
+		}
+		h.Lacks(t, s.site.Log(), "/hit/ship")
+		s.Must("fill_form", "fields", []h.Args{size, city}, "submit", "#ship")
+		h.Contains(t, s.site.Log(), "/hit/ship")
+
+		const terminal = `<div class="xterm"><div class="xterm-screen"><canvas></canvas></div>`
+		h.Contains(t, s.open(terminal+`</div>`), "screen reader mode")
+		h.Contains(t, s.Must("read"), "screen reader mode")
+		h.Contains(t, s.open(terminal+`<div class="xterm-accessibility-tree" style="color:transparent">$ ls</div></div>`), "$ ls")
 	})
 }
 
@@ -107,6 +127,10 @@ func TestATargetMatchesWholeAndAPartialReadingClaimsNoAbsence(t *testing.T) {
 		h.Lacks(t, s.site.Log(), "/hit/all")
 		s.Must("click", "target", `button " rescan  ALL"`)
 		s.Must("type", "target", "text=Name", "text", "Ada")
+
+		s.open(`<h2>Billing</h2><p><button>Edit</button></p><h2>Shipping</h2><div><button>Edit</button></div><nav aria-label="Account"><button>Edit</button></nav>
+<section>Gift card <button>Edit</button></section><iframe srcdoc="<title>Notes</title><button>Edit</button>"></iframe>`)
+		h.Contains(t, s.MustFail("ambiguous", "click", "target", `button "Edit"`), "Billing", "Shipping", "Account", "Gift card", `frame "Notes"`)
 
 		s.open(`<button>Go</button><div hidden id="filler"></div><p>Working</p><script>filler.innerHTML = "<i></i>".repeat(120000); filler.hidden = false</script>`)
 		s.MustFail("too_large", "wait_for", "textGone", "Working")

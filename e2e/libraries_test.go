@@ -30,7 +30,7 @@ func TestTextGoesThroughEachEditorsOwnPipeline(t *testing.T) {
 	app := bundled(t, "editors")
 	inBoth(t, func(t *testing.T, s scene) {
 		s.site.Handle("/", app)
-		for _, editor := range []string{"lexical", "prosemirror", "quill", "codemirror", "monaco"} {
+		for _, editor := range []string{"lexical", "prosemirror", "quill", "codemirror", "codemirror5", "monaco"} {
 			s.Must("navigate", "url", s.site.Add(`<link rel="stylesheet" href="/editors.css"><div id="app" style="min-height:40px"></div><script src="/editors.js"></script>`)+"#"+editor)
 			var shown string
 			h.Await(t, editor, func() bool { shown = s.Must("snapshot"); return strings.Contains(shown, "textbox") })
@@ -73,6 +73,7 @@ func TestFrameworksBelieveWhatWasEntered(t *testing.T) {
 		s.Must("select_option", "target", s.Ref(`combobox "Material[^"]*"`), "values", []string{"Banana"})
 		h.Contains(t, s.Must("type", "target", s.Named("City"), "text", "Li"), `option "Lisbon"`, `option "Lima"`)
 		s.Click("Lima")
+		s.Must("fill_form", "fields", []h.Args{{"target": s.Named("Radix"), "value": "Apple"}, {"target": s.Ref(`combobox "Material[^"]*"`), "value": "Cherry"}})
 
 		second := s.Ref(`Person 1 button "Pick"`)
 		h.Contains(t, s.Must("scroll", "target", s.Named("People"), "pixels", 3000), "Person 101")
@@ -80,6 +81,6 @@ func TestFrameworksBelieveWhatWasEntered(t *testing.T) {
 		s.Must("click", "target", s.Ref(`Person 102 button "Pick"`))
 		h.Contains(t, s.Must("evaluate", "function", "() => state"),
 			`"text":"漢字 🙂"`, `"date":"2027-03-31"`, `"range":"70"`, `"color":"#ff8800"`, `"box":true`, `"phone":"5551234567"`,
-			`"text":"한글"`, `"lazy":"later"`, `"radix":"Cherry"`, `"mui":"Banana"`, `"city":"Lima"`, `"person":102`)
+			`"text":"한글"`, `"lazy":"later"`, `"radix":"Apple"`, `"mui":"Cherry"`, `"city":"Lima"`, `"person":102`)
 	})
 }

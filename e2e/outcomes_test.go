@@ -97,7 +97,7 @@ func TestAnInterruptedActionIsNeverMisreported(t *testing.T) {
 			code, _, _ := strings.Cut(result.Text, ":")
 			entry := lastClick(t, w, target)
 			t.Logf("%s after %v: %d orders, logged as %s %s, and the result is %s", kind, gap, orders, entry.Kind, entry.Outcome, result.Text)
-			isUnknown := slices.Contains([]string{"outcome_unknown", "link_lost", "mcp"}, code)
+			isUnknown := slices.Contains([]string{"outcome_unknown", "mcp"}, code)
 			if want := map[bool]int{false: 1, true: 0}[result.IsError]; orders > 1 || !isUnknown && orders != want {
 				t.Errorf("round %d: the result does not fit what the server got", round)
 			}

@@ -90,7 +90,7 @@ func TestKillsLoseNoTabsAndRepeatNoWrites(t *testing.T) {
 		done := s.Begin("click", "target", s.Named("Hang"))
 		h.Await(t, "the click", func() bool { return strings.Contains(s.site.Log(), "/never") })
 		w.KillDaemon(t)
-		h.Contains(t, done("link_lost"), "outcome is unknown")
+		h.Contains(t, done("outcome_unknown"), "outcome is unknown")
 		s.Must("snapshot")
 		if s.Named("Press") == old || strings.Count(s.site.Log(), "/never") != 1 {
 			t.Errorf("a ref was reused or a write repeated:\n%s", s.site.Log())

@@ -18,9 +18,10 @@ func TestARepeatOfAHeldCallJoinsItsQuestion(t *testing.T) {
 		t.Errorf("%d questions wait", waiting)
 	}
 	h.Lacks(t, s.site.Log(), "/hit/delete")
-	for _, held := range []string{repeat, first} {
-		h.Contains(t, s.Must("resume", "id", heldID.FindStringSubmatch(held)[1]), "Gone")
-	}
+	h.Contains(t, s.Must("resume", "id", heldID.FindStringSubmatch(repeat)[1]), "Gone", "Sent")
+	again := s.Must("resume", "id", heldID.FindStringSubmatch(first)[1])
+	h.Contains(t, again, "only once")
+	h.Lacks(t, again, "Sent")
 	if strings.Count(s.site.Log(), "/hit/delete") != 1 {
 		t.Error(s.site.Log())
 	}

@@ -3,6 +3,8 @@
 import { createEmptyHistoryState, registerHistory } from "@lexical/history";
 import { $createHeadingNode, HeadingNode, registerRichText } from "@lexical/rich-text";
 import { basicSetup, EditorView as CodeMirror } from "codemirror";
+import CodeMirror5 from "codemirror5";
+import "codemirror5/lib/codemirror.css";
 import { $createParagraphNode, $createTextNode, $getRoot, createEditor } from "lexical";
 import * as monaco from "monaco-editor";
 import { baseKeymap } from "prosemirror-commands";
@@ -68,6 +70,10 @@ const editors = {
   codemirror(place) {
     const view = new CodeMirror({ doc: file, parent: place, extensions: [basicSetup] });
     return () => view.state.doc.toString();
+  },
+  codemirror5(place) {
+    const editor = CodeMirror5(place, { value: file, lineNumbers: true });
+    return () => editor.getValue();
   },
   monaco(place) {
     place.style.height = "200px";

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -127,30 +125,6 @@ func usageLine(tool *tools.Tool, schema *jsonschema.Schema) string {
 		line += " " + word
 	}
 	return line
-}
-
-// commonHelp describes the arguments that many tools share. In their schemas, each word would cost a model tokens.
-var commonHelp = map[string]string{
-	"tab":       "the tab's number (default the current one)",
-	"target":    `a ref, role "name", text=... or a CSS selector`,
-	"element":   "your own description of the target; it is not used",
-	"filename":  "save the result to this file",
-	"paths":     "files under the working folder or --root",
-	"cursor":    "go on where an earlier result ended",
-	"maxTokens": "the result's budget, 0 for none (default 5000, and 6000 for a batch)",
-}
-
-func flagHelp(tool *tools.Tool, name string, property *jsonschema.Schema) string {
-	if choices := choicesOf(property); choices != nil {
-		return strings.TrimSpace(fmt.Sprint(property.Description, " one of ", choices))
-	}
-	if name == tool.FromFile {
-		return "the " + name + " itself, in place of FILE"
-	}
-	if slices.Contains(tool.Positional, name) {
-		return cmp.Or(commonHelp[name], property.Description, "the same as "+strings.ToUpper(name))
-	}
-	return cmp.Or(commonHelp[name], property.Description)
 }
 
 func isWordList(property *jsonschema.Schema) bool {

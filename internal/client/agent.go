@@ -14,6 +14,7 @@ import (
 	"drawbridge/internal/browsers"
 	"drawbridge/internal/files"
 	"drawbridge/internal/protocol"
+	"drawbridge/internal/tools"
 )
 
 // Agent makes one agent's calls, and is the only part of Drawbridge that touches that agent's files.
@@ -62,16 +63,17 @@ func (a *Agent) Call(ctx context.Context, who api.Identity, tool string, args js
 	if err != nil {
 		return api.Failed(err)
 	}
-	return a.post(ctx, who, "/v1/tools/"+url.PathEscape(tool), args)
+	known, err := tools.Lookup(tool)
+	return a.post(ctx, who, "/v1/tools/"+url.PathEscape(tool), args, err != nil || known.Effect != tools.Reads)
 }
 
 // Answer passes on the user's answer to a question, and returns the result of the call that asked it.
 func (a *Agent) Answer(ctx context.Context, who api.Identity, answer api.Answer) api.Result {
 	body, _ := json.Marshal(answer)
-	return a.post(ctx, who, "/v1/answers", body)
+	return a.post(ctx, who, "/v1/answers", body, true)
 }
 
-func (a *Agent) post(ctx context.Context, who api.Identity, path string, body []byte) (result api.Result) {
+func (a *Agent) post(ctx context.Context, who api.Identity, path string, body []byte, mayWrite bool) (result api.Result) {
 	if len(body) > api.MaxRequestBytes {
 		return api.Failed(api.TooLarge())
 	}
@@ -85,7 +87,11 @@ func (a *Agent) post(ctx context.Context, who api.Identity, path string, body []
 		}
 		request, done := a.stopping(ctx, who)
 		defer done()
-		return a.Client.Do(request, http.MethodPost, path, a.header(who), body, &result)
+		err := a.Client.Do(request, http.MethodPost, path, a.header(who), body, &result)
+		if _, isFailure := errors.AsType[*protocol.Failure](err); isFailure && mayWrite {
+			return protocol.AfterSending(err)
+		}
+		return err
 	}
 	// Both second tries follow an attempt that reached no browser, so nothing runs twice.
 	err := try()

@@ -106,6 +106,15 @@ func Fail(code, format string, args ...any) *Failure {
 	return &Failure{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// AfterSending is the failure of a call that may have changed something. A link that broke leaves that open.
+func AfterSending(err error) *Failure {
+	failure := AsFailure(err)
+	if failure.Code != CodeLinkLost {
+		return failure
+	}
+	return Fail(CodeOutcomeUnknown, "%s", failure.Message)
+}
+
 // AsFailure gives any error a code.
 func AsFailure(err error) *Failure {
 	if failure, ok := errors.AsType[*Failure](err); ok {

@@ -65,6 +65,8 @@ type Call struct {
 	// brief is set for a step of a batch whose new page the next step will act on.
 	brief bool
 	data  api.Data
+	// isOfRun is set for an action of a run, which pauses when the link is lost and so must hear of that.
+	isOfRun bool
 }
 
 func (d *Dispatcher) agentOf(key string) *agent {
@@ -120,6 +122,9 @@ func (c *Call) run(name string, args json.RawMessage) (result api.Result) {
 		}
 		return err
 	})
+	if err != nil && c.sent != 0 && !c.isOfRun {
+		err = protocol.AfterSending(err)
+	}
 	if err != nil {
 		result = c.explain(protocol.AsFailure(err))
 		c.give(func(*api.Data) { result.Sent = c.data.Sent })

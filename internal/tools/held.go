@@ -30,8 +30,10 @@ type running struct {
 	changed chan struct{}
 	request request
 	// isTold is set once the agent has been given the result.
-	isTold   atomic.Bool
-	progress atomic.Pointer[string]
+	isTold atomic.Bool
+	// wasReturned is set once that result has been the answer to a call or a resume.
+	wasReturned atomic.Bool
+	progress    atomic.Pointer[string]
 	// onHold is for a caller that waits by itself.
 	onHold func(reason string)
 
@@ -107,8 +109,7 @@ func (a *agent) await(ctx context.Context, caller Caller, r *running) api.Result
 	for r.currentHold().Token == "" {
 		select {
 		case <-r.done:
-			r.isTold.Store(true)
-			return r.withSteps(r.result)
+			return r.answer()
 		case <-ctx.Done():
 			r.cancel()
 			r.isTold.Store(true)

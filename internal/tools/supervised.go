@@ -136,7 +136,7 @@ func (b *runBrowser) Do(ctx context.Context, action planner.Action) (string, err
 	body, _ := json.Marshal(args)
 	c := b.call(ctx)
 	// The next observation shows a new page.
-	c.brief = true
+	c.brief, c.isOfRun = true, true
 	result := c.run(name, body)
 	return result.Text, result.Err()
 }

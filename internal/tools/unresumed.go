@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"drawbridge/internal/api"
+	"drawbridge/internal/protocol"
 )
 
 // request is what a call asks for, in a form that is equal for a repeat of it.
@@ -36,6 +37,22 @@ func (r *running) hasEnded() bool {
 	default:
 		return false
 	}
+}
+
+// answer never lets one call read like two, though a repeat gives it a second id.
+func (r *running) answer() api.Result {
+	wasTold := r.isTold.Swap(true)
+	if r.wasReturned.Swap(true) {
+		if r.result.Code != "" {
+			return api.Failed(protocol.Fail(r.result.Code, "that call has failed, as you were told. It was made only once."))
+		}
+		return api.Result{Text: "That call has ended, and you have its result. It was made only once."}
+	}
+	result := r.withSteps(r.result)
+	if wasTold {
+		result.Text += "\nYou may have seen this result before. The call was made only once."
+	}
+	return result
 }
 
 // isNews says whether the call has ended with an effect that its agent does not know of. A reading is only stale.

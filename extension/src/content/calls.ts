@@ -3,6 +3,7 @@
 import { Failure } from "../shared/failure";
 import type { FrameCalls } from "../shared/frame-calls";
 import { aim, guardPointer, intentAt, pointerState, requireOnTop } from "./act/aim";
+import { holdsChoice } from "./act/choices";
 import { fillBox } from "./act/code-boxes";
 import {
   drawnLines,
@@ -11,6 +12,7 @@ import {
   focusField,
   holds,
   isChecked,
+  leaveIfHolds,
   paste,
   requireNoSecret,
   resetBlock,
@@ -29,7 +31,6 @@ import { awaitChange, begin, end, settle } from "./act/settle";
 import { elementAt, focusedElement, isEditable, isFrame, toBox } from "./dom";
 import { checkEdit, planEdit, replaceInModel, selectForEdit, wasEdited } from "./edit/edit";
 import { drag, draggableAround } from "./emulate/drag";
-import { moveFocus } from "./emulate/focus";
 import { insertText, pressKey } from "./emulate/keyboard";
 import { click, movePointer } from "./emulate/pointer";
 import { awaitChild, childFrameId, frameElementOf, introduce, placeOf, revealInChild } from "./frames";
@@ -146,6 +147,7 @@ export const calls: Implementation = {
   paste,
   drawnLines,
   holds,
+  holdsChoice,
   settingOf,
   isEmptyTextarea(node) {
     const element = elementOf(node);
@@ -158,7 +160,7 @@ export const calls: Implementation = {
   replaceInModel,
   wasEdited,
   resetBlock,
-  leaveField: () => moveFocus(undefined),
+  leaveIfHolds,
   setValue,
   labelsOfOptions,
   selectOptions,

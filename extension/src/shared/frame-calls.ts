@@ -171,6 +171,8 @@ export interface ReadCalls {
   /** Only of a code editor. */
   drawnLines(node: number): number | undefined;
   holds(node: number, text: string): boolean;
+  /** Whether a drawn dropdown still holds the option that was last found in it. */
+  holdsChoice(node: number): boolean;
   /** A digest of what a field that is set or chosen in holds. */
   settingOf(node: number): string;
   isEmptyTextarea(node: number): boolean;
@@ -200,7 +202,7 @@ export interface EntryCalls {
   /** Returns whether the row has such a box. */
   fillBox(node: number, index: number, character: string): boolean;
   resetBlock(node: number): void;
-  leaveField(): void;
+  leaveIfHolds(node: number, text: string): boolean;
   /** These two return whether the page kept what was set. */
   setValue(node: number, value: string): boolean;
   selectOptions(node: number, values: string[]): boolean;

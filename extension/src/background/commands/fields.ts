@@ -65,10 +65,11 @@ class Filler {
     if (wanted !== undefined) this.expect(async () => (await setting()) === wanted);
   }
 
-  private holds(text: string, ms: number): Promise<boolean> {
-    const { visit, reader } = this;
-    // A field that is gone has been taken, as when a code's last digit sends its form.
-    return visit.comesToHold(() => reader.call("holds", this.field.node, text).catch(trueIfGone), ms);
+  private async expectChoice(): Promise<void> {
+    const isHeld = (): Promise<boolean> => this.reader.call("holdsChoice", this.field.node);
+    // A first look tells whether this dropdown shows its choices at all.
+    await isHeld().catch(ignore);
+    this.expect(isHeld);
   }
 
   /** A line break never goes as the Enter key, which could send the message unasked. */
@@ -115,7 +116,7 @@ class Filler {
     await this.keyByKey(typist, last);
   }
 
-  async type(step: Step): Promise<Typist> {
+  async type(step: Step): Promise<void> {
     const { field } = this;
     const given = step.text ?? "";
     const byKeys = step.slowly || (field.takesOneCharacter && given.length > 1) || field.hasMask;
@@ -132,12 +133,13 @@ class Filler {
       unlessNavigated,
     );
     this.scene.typedIn = this.reader;
+    const holds = (): Promise<boolean> => this.reader.call("holds", field.node, text);
+    const readBack = step.do === "fill" ? () => typist.call("leaveIfHolds", field.node, text) : holds;
     // Whatever the field shows, the page has had the input, so it is never sent again.
-    if (await this.holds(text, READ_BACK_MS)) {
-      if (!field.suggests) this.expect(() => this.reader.call("holds", field.node, text));
-    } else if (mayBeTerminal && (await isEmptyTextarea())) this.visit.note(TAKEN);
+    // A field that is gone has been taken, as when a code's last digit sends its form.
+    if (await this.visit.comesToHold(() => readBack().catch(trueIfGone), READ_BACK_MS)) this.expect(holds);
+    else if (mayBeTerminal && (await isEmptyTextarea())) this.visit.note(TAKEN);
     else throw await this.mismatch();
-    return typist;
   }
 
   async setValue(value: string): Promise<void> {
@@ -183,6 +185,7 @@ class Filler {
       option ??= await visit.patiently(() => find(value), OPTIONS_MS);
       // A click on a chosen option closes a plain list, but would undo the choice in a multi-select.
       if (!option.selected || (values.length === 1 && !option.toggles)) await this.click(option.node);
+      await this.expectChoice();
       scene.typedIn = undefined;
       const { node } = option;
       scene.afterwards = async () => {
@@ -198,8 +201,9 @@ class Filler {
     const option = await visit.patiently(find, SUGGESTION_MS).catch((error: Failure) => {
       if (error.code !== "no_option" && error.code !== "ambiguous") throw error;
     });
-    if (option) await this.click(option.node);
-    else visit.note("A field with suggestions offered none equal to its value, so that was only typed.");
+    if (!option) return visit.note("A field with suggestions offered none equal to its value, so that was only typed.");
+    await this.click(option.node);
+    await this.expectChoice();
   }
 
   async slide(value: string): Promise<void> {
@@ -233,9 +237,10 @@ async function fillerFor(scene: Scene, { target }: Step): Promise<[Filler, Field
 
 /** A page may change a value later: when its server has answered, or when another field is filled. */
 export async function recheck(scene: Scene, outcome: string): Promise<void> {
-  for (const { actor, node, isStillHeld } of scene.entered.splice(0)) {
-    if (!(await isStillHeld())) throw await mismatch(actor.reader, node, `the page then changed a value, ${outcome}`);
-  }
+  const entered = scene.entered.splice(0);
+  const areHeld = await Promise.all(entered.map(({ isStillHeld }) => isStillHeld()));
+  const lost = entered[areHeld.indexOf(false)];
+  if (lost) throw await mismatch(lost.actor.reader, lost.node, `the page then changed a value, ${outcome}`);
 }
 
 export async function fill(scene: Scene, step: Step): Promise<void> {
@@ -243,10 +248,9 @@ export async function fill(scene: Scene, step: Step): Promise<void> {
   const value = step.text ?? "";
   const isForm = step.do === "fill";
   if (field.kind === "text" || field.kind === "editor") {
-    const typist = await filler.type(isForm && field.suggests ? { ...step, do: "type" } : step);
-    if (isForm && field.suggests && value) await filler.takeSuggestion(value);
-    // Leaving a field is what makes a page validate it and fire change.
-    else if (isForm) await typist.call("leaveField").catch(unlessNavigated);
+    const takesSuggestion = isForm && field.suggests && value !== "";
+    await filler.type(takesSuggestion ? { ...step, do: "type" } : step);
+    if (takesSuggestion) await filler.takeSuggestion(value);
   } else if (field.kind === "value") await filler.setValue(value);
   else if (field.kind === "select") await filler.selectNative([value], isForm);
   else if (field.kind === "popup") await filler.selectDrawn([value]);

@@ -1,8 +1,8 @@
 // Finds a target's frame and node.
 
-import type { Point, Step, Target } from "../../protocol.gen";
+import type { Block, Point, Step, Target } from "../../protocol.gen";
 import { Failure, ignore } from "../../shared/failure";
-import type { Handle } from "../../shared/frame-calls";
+import type { Handle, Result } from "../../shared/frame-calls";
 import type { Reader, Spot, Visit } from "../gate/permit";
 
 const CANDIDATES_SHOWN = 8;
@@ -12,18 +12,30 @@ export interface Located {
   handle: Handle;
 }
 
+type Matches = Result<"match"> & { reader: Reader };
+
+async function matchesIn(reader: Reader, target: Target): Promise<Matches> {
+  const found = await reader.call("match", target, CANDIDATES_SHOWN);
+  return { ...found, reader, blocks: reader.stamped(found.blocks) };
+}
+
+async function matchesBelow(top: Reader, target: Target): Promise<Matches[]> {
+  const [, ...frames] = await top.withDescendants();
+  const results = await Promise.all(frames.map((reader) => matchesIn(reader, target).catch(ignore)));
+  return results.filter((result) => result !== undefined);
+}
+
+/** A frame's only match came without its surroundings. */
+async function withContext({ reader, count, blocks }: Matches): Promise<Block[]> {
+  const node = count === 1 ? blocks[0]?.parts[0]?.node : undefined;
+  const lines = node ? reader.stamped(await reader.call("show", { node })) : blocks;
+  if (reader.frameId === 0) return lines;
+  return [{ parts: [{ role: "frame", text: (await reader.call("title")) || reader.site }] }, ...lines];
+}
+
 async function search(visit: Visit, target: Target): Promise<Located> {
-  const results = await Promise.all(
-    (await visit.readAll()).map(async (reader) => {
-      const found = reader.call("match", target, CANDIDATES_SHOWN);
-      const {
-        count = 0,
-        blocks = [],
-        truncated,
-      } = (reader.frameId === 0 ? await found : await found.catch(ignore)) ?? {};
-      return { reader, count, truncated, blocks: reader.stamped(blocks) };
-    }),
-  );
+  const top = await visit.read();
+  const results = (await Promise.all([matchesIn(top, target), matchesBelow(top, target)])).flat();
   const count = results.reduce((sum, result) => sum + result.count, 0);
   const only = results.find((result) => result.count > 0);
   const shown = results.flatMap(({ blocks }) => blocks);
@@ -37,7 +49,7 @@ async function search(visit: Visit, target: Target): Promise<Located> {
     throw new Failure("not_found", `${where} matches that target, so nothing was done. ${next}`, shown);
   }
   if (count > 1) {
-    const matches = results.flatMap(({ count, blocks }) => (count > 0 ? blocks : []));
+    const matches = (await Promise.all(results.filter(({ count }) => count > 0).map(withContext))).flat();
     throw new Failure("ambiguous", `${count} elements match that target, so nothing was done. Use one's ref:`, matches);
   }
   return { reader: only.reader, handle: { node: only.blocks[0]?.parts[0]?.node ?? 0 } };

@@ -1,6 +1,7 @@
 // A tab that an agent's page opens is the agent's too, and must not stay in front of the user.
 
 import { ignore } from "../../shared/failure";
+import { now } from "../signal";
 import { adopt, attach } from "./lifecycle";
 import { heldTab } from "./registry";
 
@@ -10,8 +11,12 @@ const USER_GESTURE_MS = 1500;
 /** A window manager may raise a new window a moment after the browser has made it. */
 const RAISING_MS = 1500;
 
+/** The steps of one action follow each other faster than a user changes tabs. */
+const FRONT_FRESH_MS = 200;
+
 /** What the user had in front: the active tab of each window, and the focused window. */
 const front = { tabs: new Map<number, number>(), window: -1 };
+let notedAt = -Infinity;
 let noted: Promise<unknown> = Promise.resolve();
 
 async function noteFront(): Promise<void> {
@@ -24,6 +29,8 @@ async function noteFront(): Promise<void> {
 
 /** Comes before any input, since any can open a popup. */
 export function rememberFront(): void {
+  if (now() - notedAt < FRONT_FRESH_MS) return;
+  notedAt = now();
   noted = noteFront().catch(ignore);
 }
 

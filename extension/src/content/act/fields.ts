@@ -19,6 +19,7 @@ import { codeAround, rawValueOf, rememberSecretField, secretKindOfField } from "
 import { shownText } from "../sight/secret-text";
 import { Sight } from "../sight/sight";
 import { requireEnabled } from "./aim";
+import { noteUntouched } from "./choices";
 import { revealElement } from "./scroll";
 
 const VALUE_FORMATS: Record<string, string> = {
@@ -65,6 +66,9 @@ export function field(handle: Handle): Field {
   const aimed = verified(sight, handle);
   const element = fieldMeant(aimed);
   const kind = kindOf(element);
+  const suggests =
+    !element.hasAttribute("list") && (roleOf(element) === "combobox" || element.hasAttribute("aria-autocomplete"));
+  if (kind === "popup" || (kind === "text" && suggests)) noteUntouched(element);
   return {
     node: element === aimed ? handle.node : (partOf(sight, element).node ?? registerPlain(element)),
     kind,
@@ -72,8 +76,7 @@ export function field(handle: Handle): Field {
     hasMask: element instanceof HTMLInputElement && MASK.test(`${element.value} ${element.placeholder}`),
     checked: isChecked(element),
     takesOneCharacter: codeAround(sight, element) !== undefined,
-    suggests:
-      !element.hasAttribute("list") && (roleOf(element) === "combobox" || element.hasAttribute("aria-autocomplete")),
+    suggests,
   };
 }
 
@@ -190,12 +193,26 @@ export function holds(node: number, text: string): boolean {
   return isHeld;
 }
 
+/** Leaving a field is what makes a page validate it and fire change. */
+export function leaveIfHolds(node: number, text: string): boolean {
+  const isHeld = holds(node, text);
+  if (isHeld) moveFocus(undefined);
+  return isHeld;
+}
+
+/** A field with suggestions may complete what was typed, and selects what it added. */
+function isCompleted({ value, selectionStart, selectionEnd }: HTMLInputElement, text: string): boolean {
+  const isRestSelected = text !== "" && selectionStart === text.length && selectionEnd === value.length;
+  return isRestSelected && value.toLowerCase().startsWith(text.toLowerCase());
+}
+
 function fieldHolds(element: Element, text: string): boolean {
   if (!isTextInput(element)) return editorHolds(element, text);
   const sight = new Sight();
   secretKindOfField(sight.of(element));
   const value = (text.length > 1 ? codeAround(sight, element) : undefined) ?? element.value;
-  return value === text.replace(/\r\n?/g, "\n") || (element instanceof HTMLInputElement && isFormatted(value, text));
+  if (value === text.replace(/\r\n?/g, "\n")) return true;
+  return element instanceof HTMLInputElement && (isFormatted(value, text) || isCompleted(element, text));
 }
 
 export function announceValue(element: Element): void {

@@ -15,6 +15,7 @@ import { redactString } from "../sight/secret-text";
 import { Sight } from "../sight/sight";
 import { isBoxVisible } from "../sight/visibility";
 import { requireEnabled } from "./aim";
+import { noteChoice } from "./choices";
 import { announceValue } from "./fields";
 import { scrollerOf, scrollWithin } from "./scroll";
 import { finishTransitions } from "./settle";
@@ -118,9 +119,11 @@ export function findOption(opener: number, value: string, whole: boolean): Retur
   }));
   try {
     const chosen = choose(options, value, whole);
+    const selected = matches(chosen, "[aria-selected=true], [aria-checked=true], .checked");
+    noteChoice(control, chosen, new Map(options.map(({ element, label }) => [element, label])), selected);
     return {
       node: partOf(sight, chosen).node ?? 0,
-      selected: matches(chosen, "[aria-selected=true], [aria-checked=true], .checked"),
+      selected,
       toggles: matches(chosen, "[aria-multiselectable=true] *, [role=menuitemcheckbox], .checked"),
     };
   } catch (failure) {

@@ -9,6 +9,7 @@ import { matches } from "../native";
 import { rawValueOf } from "../sight/secret-fields";
 import { shownText } from "../sight/secret-text";
 import { Seen, Sight } from "../sight/sight";
+import { hidesTerminalOutput, PAINTED_TERMINAL } from "../sight/terminals";
 import { concealmentOf, isBoxVisible, LEAST_OPACITY, scrolls, stateOf } from "../sight/visibility";
 import { attributesOf } from "./attributes";
 import { optionLabel } from "./control";
@@ -109,6 +110,7 @@ export function markup(handle: Handle | undefined): FrameMarkup {
       : window !== top && /^(?:html|body)$/.test(seen.tag)
         ? "div"
         : seen.tag;
+    if (tag === "canvas" && hidesTerminalOutput(seen.element)) html += `<p>(${PAINTED_TERMINAL})</p>`;
     html += openTag(sight, seen, tag) + (tag === "html" ? headOf(sight) : "");
     if (isFrame(seen.element) && isBoxVisible(seen)) {
       result.pieces.push(html, { frameId: childFrameId(seen.element) });

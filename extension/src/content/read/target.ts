@@ -17,6 +17,7 @@ import { refuseOracle } from "./oracle";
 import { Outliner, partOf } from "./outline";
 import { roleOf } from "./role";
 import { rowOf } from "./row";
+import { whereabouts } from "./whereabouts";
 
 const LINES_SHOWN = 4;
 
@@ -38,6 +39,20 @@ export function showInContext(sight: Sight, element: Element): Block[] {
       ],
     },
   ];
+}
+
+/** Adds where an element stands wherever its row does not tell it from the others. */
+function showApart(sight: Sight, elements: Element[], all: Element[]): Block[] {
+  const shown = elements.map((element) => ({ element, blocks: showInContext(sight, element) }));
+  const wordsOf = (blocks: Block[]): string => blocks.flatMap(({ parts }) => parts.map(({ text }) => text)).join();
+  const words = shown.map(({ blocks }) => wordsOf(blocks));
+  return shown.flatMap(({ element, blocks }) => {
+    const isAlike = words.filter((other) => other === wordsOf(blocks)).length > 1;
+    const isBare = all.length > 1 && blocks.length === 1 && blocks[0]?.parts.length === 1;
+    const place = isAlike || isBare ? whereabouts(sight, element, all) : "";
+    if (place) blocks.at(-1)?.parts.push({ text: ` (${place})` });
+    return blocks;
+  });
 }
 
 export function verified(sight: Sight, { node, name }: Handle): Element {
@@ -171,6 +186,5 @@ export function match(target: Target, limit: number): Result<"match"> {
   const [only] = found;
   if (only && found.length === 1) return { count: 1, blocks: [{ parts: [partOf(sight, only)] }] };
   const shown = found.length === 0 ? nearMisses(finder, target) : found;
-  const blocks = shown.slice(0, limit).flatMap((element) => showInContext(sight, element));
-  return { count: found.length, blocks, truncated: finder.truncated };
+  return { count: found.length, blocks: showApart(sight, shown.slice(0, limit), shown), truncated: finder.truncated };
 }

@@ -4,6 +4,7 @@ import { matches, PSEUDO_STYLES, type Rect, rectOfText } from "../native";
 import { css } from "../platform";
 import { backdropOf, parseColor, standsOut } from "./color";
 import type { Color, Concealment, Seen, SeenText, Sight } from "./sight";
+import { standsForPaintedText } from "./terminals";
 
 export const LEAST_OPACITY = 0.06;
 /** No text is legible in fewer pixels. */
@@ -215,7 +216,11 @@ function isLegible(sight: Sight, seen: Seen, rect: Rect, opacity: number): boole
   if (SVG_TEXT.test(seen.tag)) return isSvgTextLegible(sight, seen, rect, opacity);
   // Many lines of tiny text make a tall box.
   if (Number.parseFloat(css.fontSize(seen.style)) < LEAST_TEXT_HEIGHT) return false;
-  return standsOut(inkOf(seen), backdropOf(seen), opacity) || hasOtherBackdrop(sight, seen, rect);
+  return (
+    standsOut(inkOf(seen), backdropOf(seen), opacity) ||
+    hasOtherBackdrop(sight, seen, rect) ||
+    standsForPaintedText(seen.element)
+  );
 }
 
 function judge(sight: Sight, text: SeenText): NonNullable<SeenText["state"]> {
