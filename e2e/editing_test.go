@@ -106,6 +106,7 @@ func TestInputIsSentOnceAndCheckedBeforeItIsSubmitted(t *testing.T) {
 			h.Contains(t, s.MustFail("value_mismatch", "fill_form", "fields", fields, "submit", "#ship"), "not submitted")
 		}
 		h.Lacks(t, s.site.Log(), "/hit/ship")
+		h.Contains(t, s.MustFail("no_option", "select_option", "target", "#city", "values", []string{"Bern"}), "field is now", `value="Bern"`)
 		s.Must("fill_form", "fields", []h.Args{size, city}, "submit", "#ship")
 		h.Contains(t, s.site.Log(), "/hit/ship")
 

@@ -34,12 +34,17 @@ func TestOnlyADeliberateAnswerCounts(t *testing.T) {
 		}
 
 		// Nor does a stream answer that the window does get, as when a window manager hands it the focus.
-		question.Front()
+		hands("key", "alt+shift+y")
+		h.Await(t, "the shortcut to bring the question", func() (isFront bool) {
+			question.Eval(`!document.hidden && document.hasFocus()`, &isFront)
+			return isFront
+		})
 		hands("type", "--delay", "83", strings.Repeat("\t\t\t \ta\t ", 4))
 		if w.Waiting() != 1 {
 			t.Fatal("a stream of keys answered the question")
 		}
 		h.Lacks(t, s.site.Log(), "/hit/")
+		question.AwaitText("Those keys were ignored")
 		question.OnScreen("[data-choice=once]")
 		h.Await(t, "the keyboard to reach the choice", func() (reached bool) {
 			hands("key", "Tab", "sleep", "0.7")

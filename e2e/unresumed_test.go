@@ -8,8 +8,8 @@ import (
 )
 
 // The daemon does this alone, so one browser shows it.
-func TestARepeatOfAHeldCallJoinsItsQuestion(t *testing.T) {
-	s := newScene(t, launched(t, "chromium", byToken))
+func TestAHeldCallRunsOnceAndIsToldOnce(t *testing.T) {
+	s := newScene(t, h.MustWorldWithUser(t, "chromium", byToken))
 	s.open(`<button onclick="fetch('/hit/delete', {method: 'POST'}).then(() => this.after('Gone'))">Delete</button>`)
 	first := s.MustFail("held", "click", "target", "button")
 	repeat := s.MustFail("held", "click", "target", "button", "element", "the button")
@@ -25,4 +25,13 @@ func TestARepeatOfAHeldCallJoinsItsQuestion(t *testing.T) {
 	if strings.Count(s.site.Log(), "/hit/delete") != 1 {
 		t.Error(s.site.Log())
 	}
+
+	// The user lets it through by other means, and the agent never resumes it.
+	s.open(`<button onclick="fetch('/hit/later', {method: 'POST'})">Delete</button>`)
+	s.MustFail("held", "click", "target", "button")
+	s.World.Dashboard("settings").Click(`[type=radio][value=never]`)
+	var told string
+	h.Await(t, "the news", func() bool { told = s.Must("tabs", "action", "list"); return strings.Contains(told, "Meanwhile") })
+	h.Contains(t, told, "(browser_click) has run", "Sent POST /hit/later")
+	h.Lacks(t, s.Must("snapshot"), "Meanwhile", "Sent")
 }

@@ -33,7 +33,10 @@ func manifest(family, background string) ([]byte, error) {
 		"description":          "Lets AI agents work in this browser while you keep authority over sites, actions and secrets.",
 		"options_ui":           object{"page": "dashboard.html", "open_in_tab": true},
 		"optional_permissions": []string{"history", "bookmarks"},
-		"commands":             object{"pause": object{"description": "Pause all agents", "suggested_key": object{"default": "Alt+Shift+K"}}},
+		"commands": object{
+			"pause":  object{"description": "Pause all agents", "suggested_key": object{"default": "Alt+Shift+K"}},
+			"review": object{"description": "Go to the requests that wait", "suggested_key": object{"default": "Alt+Shift+Y"}},
+		},
 	}
 	if family == "firefox" {
 		// Version 3 would end the background page after 30 s and force TLS on the loopback socket.

@@ -78,11 +78,24 @@ func (w *World) Dashboard(section string) *user.Page {
 	return w.User.Open(w.User.ExtensionURL("dashboard.html#" + section))
 }
 
-// Picture saves a screenshot of a page of ours, where PICTURES names a folder for them.
+// Picture saves screenshots of a page of ours, where PICTURES names a folder: as it is, and narrow in light and dark.
 func (w *World) Picture(page *user.Page, name string) {
-	if dir := os.Getenv("PICTURES"); dir != "" {
-		page.Screenshot(dir + "/" + name + "-" + w.Family + ".png")
+	dir := os.Getenv("PICTURES")
+	if dir == "" {
+		return
 	}
+	stem := dir + "/" + name + "-" + w.Family
+	page.Screenshot(stem + ".png")
+	page.SetViewport(420, 680)
+	var height int
+	page.Eval(`Math.min(document.documentElement.scrollHeight, 2000)`, &height)
+	page.SetViewport(420, height)
+	for _, scheme := range []string{"light", "dark"} {
+		page.Eval(`void (document.documentElement.style.colorScheme = "`+scheme+`")`, nil)
+		page.Screenshot(stem + "-" + scheme + ".png")
+	}
+	page.Eval(`void (document.documentElement.style.colorScheme = "")`, nil)
+	page.SetViewport(0, 0)
 }
 
 // AcceptPermissionPrompt presses the keys that accept the browser's own prompt, which no page can reach.

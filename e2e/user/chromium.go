@@ -167,3 +167,7 @@ func (c *chromium) screenshot(id string) ([]byte, error) {
 	err := c.callIn(id, "Page.captureScreenshot", object{}, &image)
 	return image.Data, err
 }
+
+func (c *chromium) setViewport(id string, width, height int) error {
+	return c.callIn(id, "Emulation.setDeviceMetricsOverride", object{"width": width, "height": height, "deviceScaleFactor": 0, "mobile": false}, nil)
+}

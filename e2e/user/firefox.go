@@ -179,3 +179,11 @@ func (f *firefox) screenshot(id string) ([]byte, error) {
 	err := f.call("browsingContext.captureScreenshot", object{"context": id}, &image)
 	return image.Data, err
 }
+
+func (f *firefox) setViewport(id string, width, height int) error {
+	var viewport object
+	if width > 0 {
+		viewport = object{"width": width, "height": height}
+	}
+	return f.call("browsingContext.setViewport", object{"context": id, "viewport": viewport}, nil)
+}

@@ -76,6 +76,12 @@ func (p *Page) Screenshot(file string) {
 	p.remote.must("save the screenshot", os.WriteFile(file, png, 0o600))
 }
 
+// SetViewport lays the page out for that size, or with 0 for its window again.
+func (p *Page) SetViewport(width, height int) {
+	p.remote.t.Helper()
+	p.remote.must("set the viewport", p.remote.driver.setViewport(p.id, width, height))
+}
+
 func (p *Page) eval(js string, out any) error {
 	data, err := p.remote.driver.eval(p.id, js)
 	if err != nil || out == nil || len(data) == 0 {

@@ -32,6 +32,8 @@ type driver interface {
 	eval(id, js string) (json []byte, err error)
 	click(id string, at point) error
 	press(id string, modifiers []key, k key) error
+	// setViewport with a width of 0 gives the page its window's size again.
+	setViewport(id string, width, height int) error
 	screenshot(id string) (png []byte, err error)
 }
 

@@ -16,7 +16,7 @@ import { tabEvents, watchTabs } from "./tabs/events";
 import { cleanUp, reconnect } from "./tabs/lifecycle";
 import { acceptFrame } from "./tabs/ports";
 import { allTabs, loadAgents } from "./tabs/registry";
-import { drawAttention } from "./ui/attention";
+import { drawAttention, showQuestions } from "./ui/attention";
 import { acceptPage } from "./ui/server";
 import { followUpgrades } from "./upgrade";
 import { loadVault } from "./vault/vault";
@@ -41,7 +41,9 @@ chrome.runtime.onConnect.addListener((port) => {
   if (port.name === UI_PORT) acceptPage(port, ready);
   else if (port.name.startsWith(FRAME_PORT)) acceptFrame(port, guard);
 });
-chrome.commands.onCommand.addListener(() => void ready.then(() => setPaused(true)));
+chrome.commands.onCommand.addListener((command) => {
+  void ready.then(() => (command === "review" ? showQuestions(true) : setPaused(true)));
+});
 chrome.permissions.onAdded.addListener(() => stateChanged.fire());
 chrome.permissions.onRemoved.addListener(() => stateChanged.fire());
 // The alarm, and a listener for the browser's start, also wake a worker that was ended.

@@ -2,6 +2,7 @@
 
 import type { Step } from "../protocol.gen";
 import { redactText } from "../secrets/redact";
+import { readableAddress } from "../shared/addresses";
 import type { Intent } from "../shared/frame-calls";
 import type { Chord } from "../shared/keys";
 import { quote, shorten, withoutUnseen } from "../shared/text";
@@ -29,8 +30,8 @@ export function describeKey({ key, ctrlKey, metaKey, altKey, shiftKey, text }: C
 export function factsOfControl(intent: Intent, sendsValues: boolean): Facts {
   const facts = [
     { label: "Beside it", value: intent.context },
-    { label: "Leads to", value: intent.href ?? "" },
-    { label: "Sent to", value: (intent.submits && sendsValues && intent.form?.address) || "" },
+    { label: "Leads to", value: readableAddress(intent.href ?? "") },
+    { label: "Sent to", value: readableAddress((intent.submits && sendsValues && intent.form?.address) || "") },
     ...(sendsValues ? (intent.form?.values ?? []) : []),
   ];
   return facts.filter(({ value }) => value);

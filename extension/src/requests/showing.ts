@@ -3,6 +3,7 @@
 import { redactText } from "../secrets/redact";
 import { redactField } from "../secrets/redact-field";
 import { scrubUrl } from "../secrets/url";
+import { readableAddress } from "../shared/addresses";
 import type { FormValue } from "../shared/frame-calls";
 import { shorten } from "../shared/text";
 import type { Question } from "../shared/ui";
@@ -18,7 +19,7 @@ type Facts = Question["facts"];
 /** Such as `PUT /api/notes/1`. It has no value of the query or the body, and names a host other than the page's. */
 export function lineOf({ method, url }: Message, { operation }: Reading, page: URL): string {
   const address = scrubUrl(url.origin + url.pathname);
-  const place = shorten(url.host === page.host ? address.slice(url.origin.length) : address, 120);
+  const place = shorten(readableAddress(url.host === page.host ? address.slice(url.origin.length) : address), 120);
   const name = shorten(redactText(operation), 80);
   if (method === SOCKET_METHOD) return ["message", name, "on", place].filter(Boolean).join(" ");
   return name ? `${method} ${place} (${name})` : `${method} ${place}`;

@@ -4,17 +4,27 @@ import type { Step } from "../../protocol.gen";
 import { Failure, unlessNavigated } from "../../shared/failure";
 import type { EditPlan, EditStep } from "../../shared/frame-calls";
 import { parseChord } from "../../shared/keys";
-import type { Typist, Visit } from "../gate/permit";
-import { fieldFor, mismatch, notAField, requireTypable } from "./entry";
+import type { Reader, Typist, Visit } from "../gate/permit";
+import { fieldFor, mismatch, notAField, requireTypable, withField } from "./entry";
 import { focusedFrame } from "./locate";
 import type { Scene } from "./scene";
 
 const READ_BACK_MS = 500;
 
-async function enter(visit: Visit, typist: Typist, node: number, plan: EditPlan, step: EditStep): Promise<void> {
+interface Place {
+  reader: Reader;
+  typist: Typist;
+  node: number;
+}
+
+async function enter(visit: Visit, { reader, typist, node }: Place, plan: EditPlan, step: EditStep): Promise<void> {
   if (plan.kind === "model") return typist.call("replaceInModel", node, step);
   if (!(await visit.comesToHold(() => typist.call("selectForEdit", node, step))))
-    throw new Failure("page_changed", "the editor does not keep the selection, so the edit stopped. Read it again.");
+    throw await withField(
+      reader,
+      node,
+      new Failure("page_changed", "the editor does not keep the selection, so the edit stopped."),
+    );
   if (!step.text) return typist.press("Backspace");
   // A rich editor makes paragraphs of pasted lines.
   const isPasted = plan.kind === "rich" && step.text.includes("\n") && (await typist.call("paste", step.text));
@@ -35,7 +45,7 @@ export async function edit(scene: Scene, { target, old, text = "", edge: at }: S
   // The user may have been asked meanwhile, and some fields change their text when they get the focus.
   const plan = await reader.call("planEdit", node, { old, text: typist.text, at });
   for (const step of plan.steps) {
-    await enter(visit, typist, node, plan, step);
+    await enter(visit, { reader, typist, node }, plan, step);
     if (!(await visit.comesToHold(() => reader.call("wasEdited", node, step), READ_BACK_MS)))
       throw await mismatch(reader, node, `the page changed or refused the edit at line ${plan.line}`);
   }

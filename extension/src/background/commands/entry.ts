@@ -27,12 +27,15 @@ async function shown(reader: Reader, node: number): Promise<Block[]> {
   return reader.stamped(await reader.call("show", { node }));
 }
 
-export async function mismatch(reader: Reader, node: number, cause: string): Promise<Failure> {
-  return new Failure(
-    "value_mismatch",
-    `the input was sent, but ${cause}. The field is now:`,
-    await shown(reader, node),
-  );
+/** For an entry that failed after it had changed its field. */
+export async function withField(reader: Reader, node: number, { code, message, blocks }: Failure): Promise<Failure> {
+  const field = await shown(reader, node);
+  if (!blocks?.length) return new Failure(code, `${message} The field is now:`, field);
+  return new Failure(code, message, [...blocks, { parts: [{ text: "The field is now:" }] }, ...field]);
+}
+
+export function mismatch(reader: Reader, node: number, cause: string): Promise<Failure> {
+  return withField(reader, node, new Failure("value_mismatch", `the input was sent, but ${cause}.`));
 }
 
 export async function notAField(reader: Reader, node: number, advice: string): Promise<Failure> {

@@ -4,7 +4,7 @@ import type { Step } from "../../protocol.gen";
 import { Failure, ignore, unlessNavigated } from "../../shared/failure";
 import type { Field } from "../../shared/frame-calls";
 import type { Actor, Reader, Typist, Visit } from "../gate/permit";
-import { fieldFor, mismatch, notAField, requireTypable } from "./entry";
+import { fieldFor, mismatch, notAField, requireTypable, withField } from "./entry";
 import { PLAIN_PRESS } from "./pointer";
 import type { Scene } from "./scene";
 
@@ -26,6 +26,10 @@ const FALSE = /^(?:false|no|off|unchecked|0|)$/i;
 
 function trueIfGone(error: Failure): boolean {
   return error.code === "stale_ref" || (unlessNavigated(error) ?? true);
+}
+
+function isUnmatched({ code }: Failure): boolean {
+  return code === "no_option" || code === "ambiguous";
 }
 
 class Filler {
@@ -182,7 +186,12 @@ class Filler {
       let option = await find(value).catch(() => undefined);
       if (!option && this.field.kind === "text") await this.type({ do: "type", text: value });
       else if (!option && !(await reader.call("isOpen", this.field.node))) await this.click();
-      option ??= await visit.patiently(() => find(value), OPTIONS_MS);
+      option ??= await visit
+        .patiently(() => find(value), OPTIONS_MS)
+        .catch(async (failure: Failure) => {
+          const leavesFilter = this.field.kind === "text" && isUnmatched(failure);
+          throw leavesFilter ? await withField(reader, this.field.node, failure) : failure;
+        });
       // A click on a chosen option closes a plain list, but would undo the choice in a multi-select.
       if (!option.selected || (values.length === 1 && !option.toggles)) await this.click(option.node);
       await this.expectChoice();
@@ -199,7 +208,7 @@ class Filler {
     const { visit, reader } = this;
     const find = () => reader.call("findOption", this.field.node, text, true);
     const option = await visit.patiently(find, SUGGESTION_MS).catch((error: Failure) => {
-      if (error.code !== "no_option" && error.code !== "ambiguous") throw error;
+      if (!isUnmatched(error)) throw error;
     });
     if (!option) return visit.note("A field with suggestions offered none equal to its value, so that was only typed.");
     await this.click(option.node);

@@ -47,7 +47,7 @@ export async function lend(shown: TabSummary, agent: Agent): Promise<HeldTab> {
 /** The agent may be at work in a tab of its own, so it is only told. */
 export async function lendUnasked(shown: TabSummary, agent: Agent): Promise<void> {
   const { number } = await lend(shown, agent);
-  agent.notes.push(`The user lent you a tab. It is tab ${number}: select it with browser_tabs to use it.`);
+  agent.news.set(number, `The user lent you a tab. It is tab ${number}: select it with browser_tabs to use it.`);
 }
 
 export async function borrowTab(call: Call, reason: string): Promise<HeldTab> {

@@ -19,13 +19,19 @@ export class Agent {
 
   /** What it says that it is doing. */
   task?: string;
-  /** They go out with its next result, whatever tab that is from. */
-  readonly notes: string[] = [];
+  /** The latest news of each tab, by its number. It goes out with the next result, whatever tab that is from. */
+  readonly news = new Map<number, string>();
 
   constructor(
     readonly key: string,
     readonly mark: AgentMark,
   ) {}
+
+  takeNews(): string[] {
+    const news = [...this.news.values()];
+    this.news.clear();
+    return news;
+  }
 
   get name(): string {
     return this.mark.name;

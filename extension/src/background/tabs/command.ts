@@ -44,7 +44,7 @@ export class Command implements Caller {
   findTab(): HeldTab | undefined {
     const tab = this.#namedTab();
     if (!tab && this.tabNumber !== undefined)
-      throw new Failure("no_tab", `you have no tab ${this.tabNumber}. browser_tabs lists yours.`);
+      throw this.#noTab(`you have no tab ${this.tabNumber}. browser_tabs lists yours.`);
     return tab;
   }
 
@@ -64,7 +64,11 @@ export class Command implements Caller {
     if (tab) return tab;
     const what = this.agent.currentTab === undefined ? "you have no tab" : "your current tab is gone";
     const next = tabsOf(this.agent).length > 0 ? "Select another with browser_tabs." : "browser_navigate opens one.";
-    throw new Failure("no_tab", [`${what}. ${next}`, ...this.agent.notes.splice(0)].join(" "));
+    throw this.#noTab(`${what}. ${next}`);
+  }
+
+  #noTab(message: string): Failure {
+    return new Failure("no_tab", [message, ...this.agent.takeNews()].join(" "));
   }
 
   /** Every wait goes through here, so that a pause or a cancellation ends it at once. */

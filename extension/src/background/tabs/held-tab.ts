@@ -159,7 +159,7 @@ export class HeldTab {
   }
 
   takeNotes(): string[] {
-    return [...this.sent.take(), ...this.#notes.splice(0), ...this.agent.notes.splice(0)];
+    return [...this.sent.take(), ...this.#notes.splice(0), ...this.agent.takeNews()];
   }
 
   /** Those that were opened since the last result. */

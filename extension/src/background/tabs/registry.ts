@@ -143,6 +143,7 @@ export function noteHost(tab: HeldTab, host: string): void {
 export function makeCurrent(agent: Agent, tab: HeldTab | undefined): void {
   if (agent.currentTab === tab?.number) return;
   agent.currentTab = tab?.number;
+  if (tab) agent.news.delete(tab.number);
   saveAgents();
 }
 

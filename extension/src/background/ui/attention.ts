@@ -9,10 +9,12 @@ import { Queue, stateChanged } from "../signal";
 import { isUserIdle, show } from "../tabs/focus";
 
 const NOTIFICATION = "question";
+const IDLE_CHECK_MS = 1000;
 const WINDOW = { url: "approval.html", type: "popup", width: 460, height: 720 } as const;
 
 const windowChanges = new Queue();
 let pageTab: number | undefined;
+let raising: ReturnType<typeof setTimeout> | undefined;
 let announced = new Set<string>();
 let shownBadge = "";
 
@@ -23,38 +25,67 @@ function badge(): [text: string, color: string, title: string] {
   return framing().until ? ["!", "#b91c1c", "Drawbridge: framing mode is on"] : ["", "#5b6573", "Drawbridge"];
 }
 
+/**
+ * A window manager may put a window without the focus behind the one that has it, so it goes beside that one if it can.
+ * Chromium refuses a place that is mostly off the screen.
+ */
 async function openWindow(focused: boolean): Promise<number | undefined> {
   const { left = 0, top = 0, width = 0 } = (await chrome.windows.getLastFocused().catch(ignore)) ?? {};
-  const corner = { left: Math.max(left + width - WINDOW.width - 16, 0), top: Math.max(top + 72, 0) };
-  const plain = { ...WINDOW, focused };
-  const opened = await chrome.windows.create({ ...plain, ...corner }).catch(() => chrome.windows.create(plain));
-  return opened?.tabs?.[0]?.id;
+  const beside = focused ? [] : [left + width, left - WINDOW.width];
+  const corner = Math.max(left + width - WINDOW.width - 16, 0);
+  const places = [...beside, corner].map((x) => ({ left: x, top: Math.max(top + 72, 0) }));
+  for (const place of [...places, {}]) {
+    const opened = await chrome.windows.create({ ...WINDOW, focused, ...place }).catch(ignore);
+    if (opened) return opened.tabs?.[0]?.id;
+  }
+  return undefined;
+}
+
+/** During a hand-over the user works in a tab, however long they take to look up a password. */
+async function mayTakeFocus(): Promise<boolean> {
+  return !questionsForUser().some(({ kind }) => kind === "handoff") && (await isUserIdle());
+}
+
+/** Brings the questions to the front once the user has left keys and pointer alone, unless they find them first. */
+async function raiseOnceIdle(): Promise<void> {
+  clearTimeout(raising);
+  const tab = pageTab === undefined ? undefined : await chrome.tabs.get(pageTab).catch(ignore);
+  if (!tab?.id || isElsewhere(tab.url) || (tab.active && (await chrome.windows.get(tab.windowId)).focused)) return;
+  if (await mayTakeFocus()) await show(tab.id);
+  else raising = setTimeout(() => raiseOnceIdle().catch(ignore), IDLE_CHECK_MS);
+}
+
+/** The user may have gone to a site in the questions' tab. */
+function isElsewhere(url = ""): boolean {
+  return /^(?:https?|file):/.test(url);
 }
 
 /** Where a new window would take the focus from someone who may be typing, a tab behind theirs stands in for it. */
 async function open(focused: boolean): Promise<number | undefined> {
-  if (focused || platform.opensWindowsUnfocused || (await isUserIdle())) return openWindow(focused);
+  if (focused || (await mayTakeFocus())) return openWindow(true);
+  if (platform.opensWindowsUnfocused) return openWindow(false);
   const tab = await chrome.tabs.create({ url: WINDOW.url, active: false }).catch(ignore);
   return tab?.id ?? openWindow(focused);
 }
 
-/** They take the focus only when the user asks for them. */
+/** They take the focus only when the user asks for them, or is idle. */
 export function showQuestions(focused: boolean): Promise<void> {
   return windowChanges.run(async () => {
     if (questionsForUser().length === 0) return;
     const existing = pageTab !== undefined && (await chrome.tabs.get(pageTab).catch(ignore));
-    if (!existing || /^(?:https?|file):/.test(existing.url ?? "")) pageTab = await open(focused);
+    if (!existing || isElsewhere(existing.url)) pageTab = await open(focused);
     else if (focused) await show(pageTab as number);
-    else await chrome.windows.update(existing.windowId, { drawAttention: true });
+    if (focused || pageTab === undefined) return;
+    await chrome.windows.update((await chrome.tabs.get(pageTab)).windowId, { drawAttention: true });
+    await raiseOnceIdle();
   });
 }
 
 function hideQuestions(): Promise<void> {
   return windowChanges.run(async () => {
     if (pageTab === undefined || questionsForUser().length > 0) return;
-    // The user may have gone elsewhere in it.
     const { url, pendingUrl } = (await chrome.tabs.get(pageTab).catch(ignore)) ?? {};
-    if (!/^(?:https?|file):/.test(pendingUrl ?? url ?? "")) await chrome.tabs.remove(pageTab).catch(ignore);
+    if (!isElsewhere(pendingUrl ?? url)) await chrome.tabs.remove(pageTab).catch(ignore);
     pageTab = undefined;
   });
 }
@@ -81,7 +112,7 @@ function refresh(): void {
       message: fresh.title,
     } as const;
     chrome.notifications.create(NOTIFICATION, notification).catch(ignore);
-    void showQuestions(false);
+    showQuestions(false).catch(ignore);
   } else if (wereAny && questions.length === 0) {
     chrome.notifications.clear(NOTIFICATION).catch(ignore);
     void hideQuestions();

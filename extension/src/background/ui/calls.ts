@@ -66,7 +66,9 @@ export function callsFor(pageTab: number | undefined): Implementation {
     lendTab: (shown, agentId) => lendUnasked(shown, agentWith(agentId)),
     async takeBackTab(tabId) {
       const tab = heldTab(tabId);
-      if (tab) await release(tab);
+      if (!tab) return;
+      tab.agent.news.set(tab.number, `The user took tab ${tab.number} back. Ask them before you go on with that page.`);
+      await release(tab);
     },
     async setFraming(on) {
       setFraming(on);

@@ -34,7 +34,7 @@ function summarize(agent: Agent, open: chrome.tabs.Tab[]): AgentSummary {
 function endOf({ holder, scope }: Grant): string {
   if (scope.kind === "loan") return "until you take the tab back";
   if (scope.kind === "task") return "until the agent leaves or closes its tabs";
-  if (scope.kind === "run") return "until the run ends";
+  if (scope.kind === "run") return "for as long as the run has its tab";
   return holder === undefined ? "until you revoke it" : "until the agent leaves";
 }
 

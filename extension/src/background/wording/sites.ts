@@ -1,4 +1,5 @@
 import { scrubUrl } from "../../secrets/url";
+import { readableAddress } from "../../shared/addresses";
 import { siteOf } from "../../shared/sites";
 import { shorten } from "../../shared/text";
 import { ACTING, BLOCK, DENY, PASS, READING } from "../choices";
@@ -7,7 +8,7 @@ import type { Draft } from "./common";
 /** `method` is that of the page's own navigation, if that is what leads there. */
 export function siteQuestion(url: URL, mayPass: boolean, method: string | undefined): Draft {
   const site = siteOf(url);
-  const facts = [{ label: "Address", value: shorten(scrubUrl(url.href), 400) }];
+  const facts = [{ label: "Address", value: shorten(readableAddress(scrubUrl(url.href)), 400) }];
   const how = method === "GET" ? "A link, a redirect or a script leads there." : "The page sends a form there.";
   if (method) facts.push({ label: "How", value: how });
   const choices = [...ACTING, ...READING, ...(mayPass ? [PASS] : []), BLOCK, DENY];

@@ -5,7 +5,7 @@ import { Failure } from "../../shared/failure";
 import type { Field, Handle } from "../../shared/frame-calls";
 import { hashOf } from "../../shared/text";
 import { ancestry, focusedElement, isEditable, isTextInput, isWithin, queryAll } from "../dom";
-import { lossIn, noteTyped } from "../edit/loss";
+import { isAsTyped, lossIn, noteTyped } from "../edit/loss";
 import { modelText } from "../edit/model";
 import { fire, moveFocus } from "../emulate/focus";
 import { noteSecret } from "../identity";
@@ -208,6 +208,8 @@ function isCompleted({ value, selectionStart, selectionEnd }: HTMLInputElement, 
 
 function fieldHolds(element: Element, text: string): boolean {
   if (!isTextInput(element)) return editorHolds(element, text);
+  // Spares the second look before a submit the page's layout.
+  if (element.value === text && isAsTyped(element)) return true;
   const sight = new Sight();
   secretKindOfField(sight.of(element));
   const value = (text.length > 1 ? codeAround(sight, element) : undefined) ?? element.value;

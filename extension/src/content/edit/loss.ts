@@ -19,9 +19,14 @@ export function noteTyped(field: Element): void {
   typed.set(field, stateOf(field));
 }
 
+export function isAsTyped(field: Element): boolean {
+  return typed.get(field) === stateOf(field);
+}
+
 export function lossIn(seen: Seen): Field["loss"] {
   const { element, tag } = seen;
-  if (typed.get(element) === stateOf(element)) return undefined;
+  const isShortLine = tag === "input" && rawValueOf(element).length <= LONGEST_VALUE;
+  if (isShortLine || isAsTyped(element)) return undefined;
   const { text, isPartial, isFormatted } = valueOfField(seen);
   const raw = (modelText(element) ?? rawValueOf(element)).trim();
   if (isFormatted && (raw || text?.includes("!["))) return "formatted";

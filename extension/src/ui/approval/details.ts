@@ -14,7 +14,8 @@ export function warning({ warning }: Question): HTMLElement | undefined {
 }
 
 export function facts(question: Question): HTMLElement {
-  const site = question.site ? [h("dt", {}, "Site"), h("dd", {}, foreign(question.site))] : [];
+  const isInTitle = question.kind === "site";
+  const site = question.site && !isInTitle ? [h("dt", {}, "Site"), h("dd", {}, foreign(question.site))] : [];
   const source = h("dl", {}, h("dt", {}, "Agent"), h("dd", {}, agentMark(question.agent)), ...site);
   return h("div", { class: "facts" }, source, question.facts.length > 0 && factList(question.facts));
 }

@@ -5,6 +5,12 @@ const QUIET_MS = 600;
 /** A pointer that has come no further than this from where the window found it has not been aimed. */
 const RESTING_PIXELS = 8;
 
+const IGNORED = {
+  resting: "That click was ignored, as the pointer has not moved since this appeared. Move it, then click.",
+  early: "That click came too early and was ignored. Click again.",
+  keys: "Those keys were ignored, as they may have been meant for another window. Pause, then go on with Tab.",
+};
+
 /** Keeps keys and clicks that were meant for something else from answering a question. */
 export class InputGuard {
   #holding = true;
@@ -17,6 +23,7 @@ export class InputGuard {
   #freshPress = false;
   #interrupted: Element | null = null;
   #isFirst = true;
+  #ignored = "";
   readonly #onChange: () => void;
 
   /** `onChange` disables or enables the controls, according to `holding`. */
@@ -36,13 +43,19 @@ export class InputGuard {
     return this.#holding;
   }
 
+  /** Why the latest input had no effect, if it had none. */
+  get ignored(): string {
+    return this.#ignored;
+  }
+
   /** Whether the click that is being handled may answer. */
   get acceptsClick(): boolean {
     return !this.#holding && this.#freshPress;
   }
 
   /** Starts the wait anew. */
-  hold(): void {
+  hold(ignored = ""): void {
+    this.#ignored = ignored;
     if (!this.#holding) {
       this.#interrupted = document.activeElement;
     }
@@ -80,7 +93,7 @@ export class InputGuard {
     this.#move(event);
     if (!this.#holding && !this.#restingAt) return;
     event.preventDefault();
-    this.hold();
+    this.hold(this.#restingAt ? IGNORED.resting : IGNORED.early);
   }
 
   #key(event: KeyboardEvent): void {
@@ -92,6 +105,6 @@ export class InputGuard {
     if (!this.#holding && !isAstray && !isEarly) return;
     event.preventDefault();
     this.#holdKeys();
-    this.hold();
+    this.hold(IGNORED.keys);
   }
 }

@@ -1,7 +1,7 @@
 import type { Choice, Question, VaultSummary } from "../../shared/ui";
 import { call } from "../background";
 import { button, filled, input } from "../kit/controls";
-import { h, row } from "../kit/dom";
+import { h, row, setText } from "../kit/dom";
 import { on } from "../kit/events";
 import { Feedback } from "../kit/feedback";
 import type { View } from "../kit/view";
@@ -30,6 +30,7 @@ function choiceButton({ id, label, covers, tone }: Choice, onClick: () => void):
 /** One question and its choices. It needs an update whenever the guard changes. */
 export function questionView({ question, vault }: Asked, guard: InputGuard): View<Asked> {
   const feedback = new Feedback("answer-feedback");
+  const ignored = h("p", { id: "ignored", class: "feedback", role: "status", "data-tone": "warn" });
   const picture = pictureView();
   const picker = question.kind === "borrow" ? tabPicker() : undefined;
   const door = question.needsVault ? vaultDoor() : undefined;
@@ -60,6 +61,7 @@ export function questionView({ question, vault }: Asked, guard: InputGuard): Vie
     h(
       "footer",
       {},
+      ignored,
       feedback.element,
       door?.element,
       canRefuse && row(h("label", { for: word.id, class: "hint" }, "Word to the agent"), word),
@@ -94,6 +96,7 @@ export function questionView({ question, vault }: Asked, guard: InputGuard): Vie
       vaultState = asked.vault.state;
       picker?.update(asked.question.tabs ?? []);
       door?.update(asked.vault);
+      setText(ignored, guard.ignored);
       enableControls();
     },
   };

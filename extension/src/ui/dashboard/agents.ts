@@ -56,7 +56,7 @@ function agentCard({ id, mark }: AgentSummary): View<AgentSummary> {
     row: activityRow,
     empty: emptyRow("Nothing lately."),
   });
-  const earlier = hint("The audit log has all of them, under the tool ", code("change"), ".");
+  const earlier = hint("The audit log has every change, under the tool ", code("change"), ".");
   const element = h(
     "section",
     { class: "card", "data-agent": id },

@@ -4,6 +4,7 @@ import { badge, type Tone } from "../kit/dom";
 const IN_WORDS: Partial<Record<Code | "ok" | "unanswered", string>> = {
   ok: "Done",
   unanswered: "No answer yet",
+  outcome_unknown: "May have happened",
   denied: "You denied it",
   expired: "Not answered in time",
   paused: "Refused while paused",
@@ -35,7 +36,7 @@ function toneOf(outcome: string, kind?: AuditEntry["kind"]): Tone {
   if (outcome === "ok") {
     return "good";
   }
-  if (["held", "sent", "unanswered"].includes(outcome) || kind === "hold") {
+  if (["held", "sent", "unanswered", "outcome_unknown"].includes(outcome) || kind === "hold") {
     return "warn";
   }
   // There the outcome is the user's answer, which is no failure.

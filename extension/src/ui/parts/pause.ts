@@ -1,22 +1,16 @@
 import type { UiState } from "../../shared/ui";
 import { call } from "../background";
 import { button } from "../kit/controls";
-import { h, hint, setText } from "../kit/dom";
+import { h, setText } from "../kit/dom";
 import { Feedback } from "../kit/feedback";
 import type { View } from "../kit/view";
+import { shortcutHint } from "./shortcut";
 
 export function pauseControl(): View<UiState> {
   const feedback = new Feedback();
   let paused = false;
   const toggle = button("Pause", () => feedback.run(() => call("setPaused", !paused)), { id: "pause" });
-  const shortcut = hint();
-
-  void feedback.run(async () => {
-    const keys = (await chrome.commands.getAll()).find((command) => command.name === "pause")?.shortcut;
-    if (keys) {
-      shortcut.append(h("kbd", {}, keys), " pauses all agents.");
-    }
-  });
+  const shortcut = shortcutHint("pause", " pauses all agents.");
 
   return {
     element: h("div", { class: "pause" }, toggle, shortcut, feedback.element),

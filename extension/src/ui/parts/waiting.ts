@@ -1,10 +1,12 @@
 import type { Question, UiState } from "../../shared/ui";
 import { call } from "../background";
 import { button } from "../kit/controls";
-import { dotted, foreign, h, row, setText } from "../kit/dom";
+import { foreign, h, hint, row, setText } from "../kit/dom";
 import { Feedback } from "../kit/feedback";
 import { count } from "../kit/format";
 import { list, type View } from "../kit/view";
+import { agentMark } from "./agent-mark";
+import { shortcutHint } from "./shortcut";
 
 const MOST_SHOWN = 3;
 
@@ -18,7 +20,7 @@ export function waitingRequests(): View<UiState> {
     row: (question) => requestRow(question, feedback),
   });
   const element = h("section", { id: "waiting", class: "card" }, row(heading, review), requests.element);
-  element.append(feedback.element);
+  element.append(shortcutHint("review", " takes you to them."), feedback.element);
   return {
     element,
     update({ questions }) {
@@ -31,7 +33,8 @@ export function waitingRequests(): View<UiState> {
 
 /** Ending a hand-over gives the agent only its own tab back, so that can be done wherever the user is. */
 function requestRow({ id, kind, title, agent, site }: Question, feedback: Feedback): HTMLElement {
-  const words = h("div", { class: "grow" }, h("p", { class: "clamp" }, foreign(title)), dotted(agent.name, site));
+  const source = hint(agentMark(agent), site && " · ", foreign(site));
+  const words = h("div", { class: "grow" }, h("p", { class: "clamp" }, foreign(title)), source);
   const finish = () => feedback.run(() => call("answer", { question: id, choice: "done" }));
   return h("li", {}, words, kind === "handoff" && button("I am done", finish, { class: "small" }));
 }

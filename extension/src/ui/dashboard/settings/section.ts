@@ -20,7 +20,10 @@ export function settingsSection(): Section {
 function askingCard(): View<UiState> {
   const ask = radios(policyKey("ask"), "Which actions wait for approval", {
     always: { label: "Every action", detail: "Anything that changes a page waits for you." },
-    risky: { label: "Risky actions", detail: "Sending, paying, deleting, uploading and the like. Recommended." },
+    risky: {
+      label: "Risky actions",
+      detail: "Whatever changes something on a site, such as saving, sending or deleting. Recommended.",
+    },
     never: { label: "None", detail: "Agents act on allowed sites without asking. Unlisted sites are refused." },
   });
   const approveIn = radios(policyKey("approveIn"), "Where actions are approved", {
