@@ -13,6 +13,7 @@ import {
   holds,
   isChecked,
   leaveIfHolds,
+  matchField,
   paste,
   requireNoSecret,
   resetBlock,
@@ -74,6 +75,7 @@ export const calls: Implementation = {
   secretOf,
   awaitChange,
   match,
+  matchField,
   show: ({ node }) => showInContext(new Sight(), elementOf(node)),
   childFrame({ node }) {
     const element = elementOf(node);

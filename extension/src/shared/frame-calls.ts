@@ -143,6 +143,8 @@ export interface ReadCalls {
   awaitChange(): void;
   /** One block for each element that matches. */
   match(target: Target, limit: number): { count: number; blocks: Block[]; truncated?: boolean };
+  /** Also describes an only match as a field. */
+  matchField(target: Target, limit: number): Result<"match"> & { field?: Field };
   show(handle: Handle): Block[];
   childFrame(handle: Handle): { frameId?: number } | undefined;
   placeOfChild(frameId: number, point?: Point): FramePlace;

@@ -17,9 +17,9 @@ export function requireTypable(text: string, how: keyof typeof LONGEST = "at onc
 
 export async function fieldFor(scene: Scene, target: Target | undefined): Promise<{ actor: Actor; field: Field }> {
   if (!target) throw new Failure("bad_arguments", "the step needs a target.");
-  const { reader, handle } = await locate(scene.visit, target);
+  const { reader, handle, field } = await locate(scene.visit, target, "matchField");
   const actor = await scene.stage.act(reader);
-  return { actor, field: await reader.call("field", handle) };
+  return { actor, field: field ?? (await reader.call("field", handle)) };
 }
 
 /** The field as it is now, for a failure to show. */

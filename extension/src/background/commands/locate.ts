@@ -2,7 +2,7 @@
 
 import type { Block, Point, Step, Target } from "../../protocol.gen";
 import { Failure, ignore } from "../../shared/failure";
-import type { Handle, Result } from "../../shared/frame-calls";
+import type { Field, Handle, Result } from "../../shared/frame-calls";
 import type { Reader, Spot, Visit } from "../gate/permit";
 
 const CANDIDATES_SHOWN = 8;
@@ -10,18 +10,22 @@ const CANDIDATES_SHOWN = 8;
 export interface Located {
   reader: Reader;
   handle: Handle;
+  /** Only from a search for a field. */
+  field?: Field;
 }
 
-type Matches = Result<"match"> & { reader: Reader };
+type Search = "match" | "matchField";
 
-async function matchesIn(reader: Reader, target: Target): Promise<Matches> {
-  const found = await reader.call("match", target, CANDIDATES_SHOWN);
+type Matches = Result<"matchField"> & { reader: Reader };
+
+async function matchesIn(reader: Reader, target: Target, how: Search): Promise<Matches> {
+  const found = await reader.call(how, target, CANDIDATES_SHOWN);
   return { ...found, reader, blocks: reader.stamped(found.blocks) };
 }
 
-async function matchesBelow(top: Reader, target: Target): Promise<Matches[]> {
+async function matchesBelow(top: Reader, target: Target, how: Search): Promise<Matches[]> {
   const [, ...frames] = await top.withDescendants();
-  const results = await Promise.all(frames.map((reader) => matchesIn(reader, target).catch(ignore)));
+  const results = await Promise.all(frames.map((reader) => matchesIn(reader, target, how).catch(ignore)));
   return results.filter((result) => result !== undefined);
 }
 
@@ -33,9 +37,9 @@ async function withContext({ reader, count, blocks }: Matches): Promise<Block[]>
   return [{ parts: [{ role: "frame", text: (await reader.call("title")) || reader.site }] }, ...lines];
 }
 
-async function search(visit: Visit, target: Target): Promise<Located> {
+async function search(visit: Visit, target: Target, how: Search): Promise<Located> {
   const top = await visit.read();
-  const results = (await Promise.all([matchesIn(top, target), matchesBelow(top, target)])).flat();
+  const results = (await Promise.all([matchesIn(top, target, how), matchesBelow(top, target, how)])).flat();
   const count = results.reduce((sum, result) => sum + result.count, 0);
   const only = results.find((result) => result.count > 0);
   const shown = results.flatMap(({ blocks }) => blocks);
@@ -52,11 +56,11 @@ async function search(visit: Visit, target: Target): Promise<Located> {
     const matches = (await Promise.all(results.filter(({ count }) => count > 0).map(withContext))).flat();
     throw new Failure("ambiguous", `${count} elements match that target, so nothing was done. Use one's ref:`, matches);
   }
-  return { reader: only.reader, handle: { node: only.blocks[0]?.parts[0]?.node ?? 0 } };
+  return { reader: only.reader, handle: { node: only.blocks[0]?.parts[0]?.node ?? 0 }, field: only.field };
 }
 
-export async function locate(visit: Visit, target: Target): Promise<Located> {
-  if (target.node === undefined) return visit.patiently(() => search(visit, target));
+export async function locate(visit: Visit, target: Target, how: Search = "match"): Promise<Located> {
+  if (target.node === undefined) return visit.patiently(() => search(visit, target, how));
   const reader = await visit.readDocument(target.document);
   if (!reader)
     throw new Failure("stale_ref", "that ref is from a page that is gone. Take a snapshot and use a ref from it.");

@@ -15,6 +15,7 @@ const LONG_CALLS = new Set<keyof FrameCalls>([
   "outline",
   "masks",
   "match",
+  "matchField",
   "prepareScript",
   "surveySecrets",
   "markup",

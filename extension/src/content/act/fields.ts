@@ -1,8 +1,8 @@
 // Getting text and values into fields, and reading them back.
 
-import { SECRET_START } from "../../protocol.gen";
+import { SECRET_START, type Target } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
-import type { Field, Handle } from "../../shared/frame-calls";
+import type { Field, Handle, Result } from "../../shared/frame-calls";
 import { hashOf } from "../../shared/text";
 import { ancestry, focusedElement, isEditable, isTextInput, isWithin, queryAll } from "../dom";
 import { isAsTyped, lossIn, noteTyped } from "../edit/loss";
@@ -14,7 +14,7 @@ import { elementOf, entryOf, registerPlain } from "../nodes";
 import { pasteEvent } from "../platform";
 import { editorLines, Outliner, partOf } from "../read/outline";
 import { isEditorRoot, roleOf, shellOf } from "../read/role";
-import { showInContext, verified } from "../read/target";
+import { match, showInContext, verified } from "../read/target";
 import { codeAround, rawValueOf, rememberSecretField, secretKindOfField } from "../sight/secret-fields";
 import { shownText } from "../sight/secret-text";
 import { Sight } from "../sight/sight";
@@ -63,14 +63,24 @@ export function isChecked(element: Element): boolean {
 
 export function field(handle: Handle): Field {
   const sight = new Sight();
-  const aimed = verified(sight, handle);
+  return fieldAt(sight, verified(sight, handle), handle.node);
+}
+
+/** Saves each field of a form a second call, and the check that its element is still the same. */
+export function matchField(target: Target, limit: number): Result<"matchField"> {
+  const found = match(target, limit);
+  const node = found.count === 1 ? found.blocks[0]?.parts[0]?.node : undefined;
+  return node ? { ...found, field: fieldAt(new Sight(), elementOf(node), node) } : found;
+}
+
+function fieldAt(sight: Sight, aimed: Element, node: number): Field {
   const element = fieldMeant(aimed);
   const kind = kindOf(element);
   const suggests =
     !element.hasAttribute("list") && (roleOf(element) === "combobox" || element.hasAttribute("aria-autocomplete"));
   if (kind === "popup" || (kind === "text" && suggests)) noteUntouched(element);
   return {
-    node: element === aimed ? handle.node : (partOf(sight, element).node ?? registerPlain(element)),
+    node: element === aimed ? node : (partOf(sight, element).node ?? registerPlain(element)),
     kind,
     loss: kind === "text" || kind === "editor" ? lossIn(sight.of(element)) : undefined,
     hasMask: element instanceof HTMLInputElement && MASK.test(`${element.value} ${element.placeholder}`),
