@@ -31,7 +31,7 @@ func (r *relay) stoppedBy(failed api.Result, where, what string) api.Result {
 	if code == protocol.CodeNotConnected && r.reached.Load() {
 		code = protocol.CodeLinkLost
 	}
-	if failed.Code == protocol.CodeOutcomeUnknown || failed.Code == protocol.CodeLinkLost {
+	if failed.Code == protocol.CodeOutcomeUnknown {
 		ending = "may have run"
 	}
 	cause := strings.TrimPrefix(failed.Text, failed.Code+": ")

@@ -2,6 +2,8 @@
 
 import { platform } from "#platform";
 import { ignore } from "../../shared/failure";
+import { keysOf } from "../../shared/shortcuts";
+import type { Question } from "../../shared/ui";
 import { framing } from "../gate/framing";
 import { rules } from "../gate/policy";
 import { questionsForUser } from "../gate/questions";
@@ -90,6 +92,17 @@ function hideQuestions(): Promise<void> {
   });
 }
 
+async function notify({ agent, title }: Question): Promise<void> {
+  const keys = await keysOf("review");
+  if (questionsForUser().length === 0) return;
+  await chrome.notifications.create(NOTIFICATION, {
+    type: "basic",
+    iconUrl: "icon-128.png",
+    title: `${agent.name} is waiting for you`,
+    message: keys ? `${title}\n${keys} takes you there.` : title,
+  });
+}
+
 function refresh(): void {
   const [text, color, title] = badge();
   if (title !== shownBadge) {
@@ -105,13 +118,7 @@ function refresh(): void {
   const wereAny = announced.size > 0;
   announced = new Set(questions.map(({ id }) => id));
   if (fresh) {
-    const notification = {
-      type: "basic",
-      iconUrl: "icon-128.png",
-      title: `${fresh.agent.name} is waiting for you`,
-      message: fresh.title,
-    } as const;
-    chrome.notifications.create(NOTIFICATION, notification).catch(ignore);
+    notify(fresh).catch(ignore);
     showQuestions(false).catch(ignore);
   } else if (wereAny && questions.length === 0) {
     chrome.notifications.clear(NOTIFICATION).catch(ignore);

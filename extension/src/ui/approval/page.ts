@@ -49,6 +49,8 @@ export function approvalPage(): View<UiState> {
     expiry.hidden = !question;
     left.update(question?.expires ?? 0);
 
+    // A screen reader speaks this first.
+    document.title = question ? `${question.agent.name} asks: ${question.title} · Drawbridge` : "Drawbridge";
     shown = question ? [{ question, vault }] : [];
     holdIfReplaced(shown.map(questionKey));
     body.update(shown);

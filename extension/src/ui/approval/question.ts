@@ -30,7 +30,7 @@ function choiceButton({ id, label, covers, tone }: Choice, onClick: () => void):
 /** One question and its choices. It needs an update whenever the guard changes. */
 export function questionView({ question, vault }: Asked, guard: InputGuard): View<Asked> {
   const feedback = new Feedback("answer-feedback");
-  const ignored = h("p", { id: "ignored", class: "feedback", role: "status", "data-tone": "warn" });
+  const ignored = h("p", { id: "ignored", class: "feedback", "aria-live": "polite", "data-tone": "warn" });
   const picture = pictureView();
   const picker = question.kind === "borrow" ? tabPicker() : undefined;
   const door = question.needsVault ? vaultDoor() : undefined;
@@ -49,7 +49,8 @@ export function questionView({ question, vault }: Asked, guard: InputGuard): Vie
     { class: "question", "data-question": question.id, "data-kind": question.kind },
     h(
       "section",
-      { class: "details", tabindex: 0, "aria-labelledby": "question-title" },
+      // A screen reader that reads on skips a heading which names its region.
+      { class: "details", tabindex: 0, "aria-label": "The request" },
       heading(question),
       warning(question),
       show,

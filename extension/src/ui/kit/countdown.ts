@@ -3,7 +3,7 @@ import type { View } from "./view";
 
 /** Shows the minutes and seconds until a time, and ticks for as long as it is on the page. */
 export function countdown(): View<number> {
-  const element = h("span", { role: "timer" });
+  const element = h("time");
   let timer: number | undefined;
 
   function update(until: number): void {
