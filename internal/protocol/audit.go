@@ -5,7 +5,7 @@ type AuditEntry struct {
 	Seq int `json:"seq"`
 	// Time is in Unix milliseconds.
 	Time    int    `json:"time"`
-	Kind    string `json:"kind" enum:"read,write,access,refusal,hold,approval,policy,change"`
+	Kind    string `json:"kind" enum:"read,write,access,refusal,hold,approval,policy,change,carry"`
 	Agent   string `json:"agent"`
 	Browser string `json:"browser,omitempty"`
 	Tool    string `json:"tool,omitempty"`

@@ -27,6 +27,7 @@ func IsRefusal(code string) bool { return refuses[code] }
 // Refusals: the user, or what the user decided, said no.
 var (
 	CodeDenied         = refusal("denied")
+	CodePrivateText    = refusal("private_text")
 	CodeDraft          = refusal("draft")
 	CodeExpired        = refusal("expired")
 	CodeFileRefused    = refusal("file_refused")

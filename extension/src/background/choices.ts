@@ -34,3 +34,7 @@ export const KIND = lasting(
   "Requests like this one, with any values, by every agent",
 );
 export const READS = lasting("reads", "This only reads", "Requests like this one never ask again");
+
+export const FOR_PAIR = lasting("agent", "From here to there, for this agent", "Any text, until it leaves");
+export const PAIR_ALWAYS = lasting("always", "Always allow this pair", "Any text in this direction, by every agent");
+export const NOT_PRIVATE = lasting("public", "That site is not private", "What agents read there may go anywhere");

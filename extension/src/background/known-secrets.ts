@@ -25,8 +25,9 @@ export function secretsOf(origin: string): string[] {
   return [...(bySite.get(origin) ?? [])];
 }
 
-export async function learnCookies(url: URL, storeId: string | undefined): Promise<void> {
-  if (!url.hostname) return;
+/** Returns the cookies that the address itself gets. */
+export async function learnCookies(url: URL, storeId: string | undefined): Promise<chrome.cookies.Cookie[]> {
+  if (!url.hostname) return [];
   const site = url.hostname.replace(/^www\./, "");
   const filters = [{ url: url.href }, { domain: site }];
   const found = await Promise.all(
@@ -37,6 +38,7 @@ export async function learnCookies(url: URL, storeId: string | undefined): Promi
     url.origin,
     values.filter((value) => value.length >= LEAST_COOKIE_LENGTH && looksRandom(value)),
   );
+  return found[0] ?? [];
 }
 
 export function mask(text: string, includeShort = false): string {

@@ -9,8 +9,11 @@ import { enforce, keepEnforcing } from "./gate/enforcement";
 import { loadGrants } from "./gate/grants";
 import { guard } from "./gate/guard";
 import { loadRules, setPaused } from "./gate/policy";
+import { loadNotes } from "./gate/private-notes";
 import { loadInstall } from "./install";
 import { stayConnected } from "./link";
+import { loadExposures } from "./privacy/exposure";
+import { watchSessions } from "./privacy/sessions";
 import { stateChanged } from "./signal";
 import { tabEvents, watchTabs } from "./tabs/events";
 import { cleanUp, reconnect } from "./tabs/lifecycle";
@@ -22,7 +25,8 @@ import { followUpgrades } from "./upgrade";
 import { loadVault } from "./vault/vault";
 
 async function load(): Promise<void> {
-  await Promise.all([loadInstall().then(loadRules), loadVault(), loadAgents().then(loadGrants)]);
+  await Promise.all([loadInstall().then(loadRules), loadVault(), loadNotes(), loadAgents().then(loadGrants)]);
+  await Promise.all([loadExposures(), watchSessions()]);
   keepEnforcing();
   await enforce();
   for (const tab of allTabs()) void reconnect(tab);

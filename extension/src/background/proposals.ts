@@ -10,6 +10,8 @@ import type { Question } from "../shared/ui";
 
 export type Facts = Question["facts"];
 
+export const ENTERS = "The agent enters";
+
 /** What an agent says for itself, as far as the user is shown it. */
 export function agentsWords(text: string): string {
   return shorten(redactText(withoutUnseen(text)), 600);
@@ -38,7 +40,7 @@ export function factsOfControl(intent: Intent, sendsValues: boolean): Facts {
 }
 
 export function factsOfValue(intent: Intent, value: string): Facts {
-  return [{ label: "The agent enters", value: intent.isSecret ? "[redacted]" : shorten(value, 2000) }];
+  return [{ label: ENTERS, value: intent.isSecret ? "[redacted]" : shorten(value, 2000) }];
 }
 
 export function factsOfFiles({ files = [], data = {} }: Pick<Step, "files" | "data">): Facts {

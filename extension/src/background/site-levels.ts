@@ -2,7 +2,7 @@
 
 import { Failure } from "../shared/failure";
 import { bestFit, normalizeEntry, ruleOf } from "../shared/sites";
-import { type Policy, SITE_LEVELS, type SiteLevel } from "../shared/ui";
+import { type Policy, PRIVACIES, type Privacy, SITE_LEVELS, type SiteLevel } from "../shared/ui";
 import { changedPolicy } from "./policy-format";
 
 const NAMES: Record<SiteLevel, string> = { allow: "Allowed", read: "Read only", block: "Blocked" };
@@ -14,11 +14,24 @@ function includes(entry: string, other: string): boolean {
   return wide.host === narrow.host && wide.subdomains === narrow.subdomains && fits("scheme") && fits("port");
 }
 
-export function withLevel(policy: Policy, entries: string[], level: SiteLevel | undefined): Policy {
-  const isReplaced = (old: string): boolean => entries.some((entry) => (level ? includes(entry, old) : entry === old));
-  const kept = (list: SiteLevel): string[] => policy[list].filter((old) => !isReplaced(old));
-  const lists = SITE_LEVELS.map((list) => [list, list === level ? [...kept(list), ...entries] : kept(list)]);
+function moved<List extends SiteLevel | Privacy>(
+  policy: Policy,
+  entries: string[],
+  among: readonly List[],
+  goal: List | undefined,
+): Policy {
+  const isReplaced = (old: string): boolean => entries.some((entry) => (goal ? includes(entry, old) : entry === old));
+  const kept = (list: List): string[] => policy[list].filter((old) => !isReplaced(old));
+  const lists = among.map((list) => [list, list === goal ? [...kept(list), ...entries] : kept(list)]);
   return changedPolicy(policy, Object.fromEntries(lists));
+}
+
+export function withLevel(policy: Policy, entries: string[], level: SiteLevel | undefined): Policy {
+  return moved(policy, entries, SITE_LEVELS, level);
+}
+
+export function withPrivacy(policy: Policy, entries: string[], privacy: Privacy | undefined): Policy {
+  return moved(policy, entries, PRIVACIES, privacy);
 }
 
 /** An answer never widens a list that already names the site. */

@@ -39,6 +39,7 @@ import { ask, askFor } from "./hooks";
 import { knownSecrets } from "./identity";
 import { matches } from "./native";
 import { elementOf, registerPlain } from "./nodes";
+import { takeLinks } from "./read/links";
 import { markup } from "./read/markup";
 import { masks } from "./read/masks";
 import { outline, pageTitle } from "./read/page";
@@ -57,6 +58,7 @@ export const calls: Implementation = {
   learnSecrets(values) {
     for (const value of values) knownSecrets.add(value);
   },
+  takeLinks,
   introduce,
   awaitChild,
 

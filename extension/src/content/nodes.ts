@@ -76,3 +76,7 @@ export function forgetDetached(): void {
     if (!element.isConnected) entries.delete(node);
   }
 }
+
+export function numberedHrefs(): string[] {
+  return [...entries.values()].flatMap(({ meaning }) => meaning?.href ?? []);
+}

@@ -224,6 +224,8 @@ export interface InputCalls extends EntryCalls {
 /** With the calls that only the gate and the tab's own bookkeeping make. */
 export interface FrameCalls extends ReadCalls, InputCalls {
   ping(): void;
+  /** The addresses of the links that it has not told of yet. */
+  takeLinks(): string[];
   learnSecrets(values: string[]): void;
   introduce(nonce: string): void;
   awaitChild(nonce: string, frameId: number): void;

@@ -18,6 +18,8 @@ export interface Policy {
   allow: string[];
   read: string[];
   block: string[];
+  private: string[];
+  public: string[];
   ask: "always" | "risky" | "never";
   approveIn: "browser" | "client" | "token";
   paceMs: number;
@@ -31,6 +33,9 @@ export interface Policy {
 /** From the widest to the narrowest. */
 export const SITE_LEVELS = ["allow", "read", "block"] as const;
 export type SiteLevel = (typeof SITE_LEVELS)[number];
+
+export const PRIVACIES = ["private", "public"] as const;
+export type Privacy = (typeof PRIVACIES)[number];
 
 /** Those of the browser's tab groups. */
 export const COLOURS = ["blue", "green", "purple", "orange", "cyan", "pink", "yellow", "red"] as const;
@@ -55,13 +60,15 @@ export interface Choice {
 /** Something that waits for the user. The extension wrote all of it, except `agentWords` and `task`. */
 export interface Question {
   id: string;
-  kind: "site" | "action" | "change" | "borrow" | "handoff" | "vault" | "run";
+  kind: "site" | "action" | "change" | "carry" | "borrow" | "handoff" | "vault" | "run";
   agent: AgentMark;
   task?: string;
   site: string;
   title: string;
   /** Labelled facts: the real control, the values to be sent, a command, a script. Any may be long. */
   facts: Array<{ label: string; value: string }>;
+  /** For "carry": the words of the facts that the agent had read on a private site. */
+  marked?: string[];
   warning?: string;
   agentWords?: string;
   /** A data: URL of the control in its surroundings. It may arrive after the question. */
@@ -99,6 +106,8 @@ export interface AgentSummary {
   tabs: TabSummary[];
   /** What the user granted to this agent alone. */
   grants: GrantSummary[];
+  /** The private sites and data that it has read. */
+  hasRead: string[];
   /** What its pages sent lately, newest first. */
   changes: Activity[];
 }
@@ -170,6 +179,8 @@ export interface UiState {
   paused: boolean;
   throwaway: boolean;
   policy: Policy;
+  /** The sites that count as private unless a list says otherwise, of those that are listed or were read. */
+  seemPrivate: string[];
   /** When framing mode turns itself off. Missing while it is off. */
   framingUntil?: number;
   /** Whether the browser lets the extension open file:// addresses. */
@@ -198,6 +209,9 @@ export interface UiCalls {
   addSites(typed: string, level: SiteLevel): string;
   /** Without a level, the site is no longer listed. */
   setSiteLevel(entry: string, level: SiteLevel | null): void;
+  /** Without one, the browser judges again. */
+  setPrivacy(entry: string, privacy: Privacy | null): void;
+  clearReading(agentId: string): void;
   importPolicy(fileText: string): void;
   revoke(grantId: string): void;
   showTab(tabId: number): void;

@@ -1,11 +1,12 @@
 import type { Commands, Outcome, Step } from "../../protocol.gen";
-import { Failure } from "../../shared/failure";
+import { Failure, ignore } from "../../shared/failure";
+import type { Intent } from "../../shared/frame-calls";
 import { parseChord } from "../../shared/keys";
-import type { Permit } from "../gate/permit";
+import type { Permit, Visit } from "../gate/permit";
 import { edit, keys } from "./edit";
 import { fill, recheck, select } from "./fields";
 import { drop, upload } from "./files";
-import { focusedFrame } from "./locate";
+import { focusedFrame, locate } from "./locate";
 import { readPage } from "./observe";
 import { click, drag, hover, scroll } from "./pointer";
 import type { Scene } from "./scene";
@@ -40,8 +41,16 @@ function withProgress(error: unknown, done: number, steps: Step[]): unknown {
   return new Failure(error.code, `at step ${done + 1} of ${steps.length}${progress}: ${error.message}`, error.blocks);
 }
 
+async function lastControlOf(visit: Visit, steps: Step[]): Promise<Intent | undefined> {
+  const [before, last] = steps.slice(-2);
+  const target = last?.do === "click" ? last.target : last?.do === "press" ? before?.target : undefined;
+  const located = target && (await locate(visit, target));
+  return located?.reader.call("describe", located.handle);
+}
+
 async function play(scene: Scene, steps: Step[]): Promise<void> {
   const { visit, stage } = scene;
+  stage.announce(steps, () => lastControlOf(visit, steps).catch(ignore));
   for (const [done, step] of steps.entries()) {
     try {
       stage.beginStep();

@@ -1,5 +1,7 @@
 // The browser's history and bookmarks.
 
+import { Failure } from "../../shared/failure";
+
 const MOST_SEARCHED = 100_000;
 
 export interface Remembered {
@@ -32,4 +34,12 @@ export async function pagesSince(startTime: number): Promise<Remembered[]> {
 export async function visitsTo(url: string): Promise<Remembered[]> {
   const visits = await chrome.history.getVisits({ url });
   return visits.map(({ visitTime: time = 0 }) => ({ url, title: "", time }));
+}
+
+export async function requireHistoryAccess(): Promise<void> {
+  if (await hasHistoryAccess()) return;
+  throw new Failure(
+    "switch_off",
+    'the browser\'s permission for history is not granted. The user would have to turn on the switch "history" in the dashboard.',
+  );
 }

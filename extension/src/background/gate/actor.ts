@@ -17,6 +17,9 @@ import { Reader } from "./reader";
 import { consentToCarry, shownSecretsIn, withShownValues } from "./shown-secrets";
 import { consentToFill, vaultLabelsIn, withVaultValues } from "./vault-use";
 
+/** It names a secret and composes nothing. */
+const ONLY_REFERENCE = /^\{\{[^{}]+\}\}$/;
+
 /** An element, or a point of the frame's viewport. */
 export type Spot = Handle | Point;
 
@@ -59,7 +62,8 @@ export class Actor {
 
   /** The key goes to the element that has the focus. */
   async press(chord: Chord): Promise<void> {
-    const { guardsChanges } = this.#call;
+    const { guardsChanges, agent } = this.#call;
+    const command = editCommandOf(chord);
     const [input, { isFrame }] = await this.#path.toControl(
       this.reader,
       () => this.reader.call("focused", guardsChanges),
@@ -68,12 +72,11 @@ export class Actor {
         sends: chord.key === "Enter" || chord.key === " ",
         ...senseOfKey(chord, intent),
       }),
-      chord.text.trim() || undefined,
+      { typed: chord.text.trim() || undefined, written: (command === "paste" && agent.clipboard) || chord.text },
     );
     if (isFrame)
       throw new Failure("page_changed", "the focus moved into a frame, so the key was not pressed. Try again.");
     if (/^(?:Page|Arrow|Home|End| )/.test(chord.key)) this.#path.watch.onScroll();
-    const command = editCommandOf(chord);
     if (command === "paste") await paste(this.#path.turn.tab, input);
     else if (command === "copy" || command === "cut") await copy(this.#path.turn.tab, input, command);
     else await input.key(chord);
@@ -91,6 +94,7 @@ export class Actor {
     const [input] = await this.#path.toFrame(this.reader, look, ({ intent }) => ({
       what: `Type into ${describeControl(intent)}`,
       typed: "",
+      written: !ONLY_REFERENCE.test(typed) && typed,
       ask: () =>
         shown.length > 0
           ? consentToCarry(this.#call, shown, site, intent)
@@ -142,13 +146,19 @@ export class Actor {
         concern: files[0] && UPLOAD,
         gravity: gravityOfLabels(labels),
       }),
+      { written: Object.values(data).join("\n") },
     );
     await input.stage(files);
     return input.call("drop", point, data);
   }
 
   async upload(node: number, files: NonNullable<Step["files"]>): Promise<void> {
-    const proposal = { what: "Upload files", facts: factsOfFiles({ files }), concern: files[0] && UPLOAD };
+    const proposal = {
+      what: "Upload files",
+      facts: factsOfFiles({ files }),
+      concern: files[0] && UPLOAD,
+      written: files[0] && "",
+    };
     const [input] = await this.#path.toFrame(
       this.reader,
       () => this.#describe({ node }),
@@ -172,7 +182,14 @@ export class Actor {
     const [input] = await this.#path.toFrame(
       reader,
       () => this.#describe(handle),
-      () => ({ what: "Run scripts in the page", facts, concern: SCRIPT, forAgentOnly: true }),
+      () => ({
+        what: "Run scripts in the page",
+        facts,
+        written: source,
+        isScript: true,
+        concern: SCRIPT,
+        forAgentOnly: true,
+      }),
     );
     // A script can read the frames of its own origin too.
     const readable = await (await Reader.open(this.#path.turn, 0)).withDescendants();
@@ -193,7 +210,7 @@ export class Actor {
       this.reader,
       () => this.#describe({ node }),
       (intent) => ({ verb, gravity: gravityOfLabels(labels), facts: factsOfValue(intent, value) }),
-      value,
+      { typed: value, written: labels.length === 0 && value },
     );
     return new Typist(input, node, value, []);
   }

@@ -32,6 +32,8 @@ export interface Proposal {
   what: string;
   facts?: Question["facts"];
   concern?: Concern;
+  /** What of it the agent made up, and so may hold what it has read. */
+  composed?: Question["facts"];
   /** Where it sends to. That must be equal too for a remembered approval to apply. */
   destination?: string;
   forAgentOnly?: boolean;
@@ -69,7 +71,7 @@ export async function askUser(
   return answer;
 }
 
-async function keepSiteAnswer(agent: Agent, site: string, { choice }: Answer): Promise<void> {
+export async function keepSiteAnswer(agent: Agent, site: string, { choice }: Answer): Promise<void> {
   const [level, reach] = choice.split("-") as [Level | "block" | "deny", string?];
   if (level === "deny") return;
   if (level !== "block" && reach !== "always")

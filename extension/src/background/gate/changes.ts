@@ -10,6 +10,7 @@ import type { Answer } from "../../shared/ui";
 import { KIND, READS, TASK } from "../choices";
 import { mask } from "../known-secrets";
 import type { Outgoing } from "../platform/types";
+import { lookForPassword } from "../privacy/sessions";
 import { reportRefused, reportSent } from "../tabs/change-reports";
 import type { Command } from "../tabs/command";
 import { type Conduct, conductIn } from "../tabs/conduct";
@@ -26,6 +27,18 @@ import { changesAskedOn } from "./questions";
 
 /** The newest of equal requests that wait. The earlier ones are the page's earlier tries. */
 const newest = new Map<string, HeldChange>();
+
+/** Between calls there is no client to ask, so the browser does. */
+export function askerOf(tab: HeldTab, request: Outgoing): Asker {
+  const { attendant, flags } = conductIn(tab);
+  const endings = [tab.ended, attendant?.signal, request.kind === "page" ? tab.navigation.signal : undefined];
+  return {
+    agent: tab.agent,
+    flags: { ...flags, isBetweenCalls: !attendant },
+    interest: AbortSignal.any(endings.filter((signal) => signal !== undefined)),
+    awaitAnswer: (pending) => tab.holds.hold({ ...pending, reason: reasonFor(pending) }, pending.answer),
+  };
+}
 
 class HeldChange {
   readonly #conduct: Conduct;
@@ -117,21 +130,8 @@ class HeldChange {
     return { to: "change", page: this.#page, change };
   }
 
-  /** Between calls there is no client to ask, so the browser does. */
-  #asker(): Asker {
-    const { tab } = this;
-    const { attendant, flags } = this.#conduct;
-    const endings = [tab.ended, attendant?.signal, this.request.kind === "page" ? tab.navigation.signal : undefined];
-    return {
-      agent: tab.agent,
-      flags: { ...flags, isBetweenCalls: !attendant },
-      interest: AbortSignal.any(endings.filter((signal) => signal !== undefined)),
-      awaitAnswer: (pending) => tab.holds.hold({ ...pending, reason: reasonFor(pending) }, pending.answer),
-    };
-  }
-
   #verdict(): Verdict {
-    return verdictOn(this.#asker(), this.#operation());
+    return verdictOn(askerOf(this.tab, this.request), this.#operation());
   }
 
   async #askInTurn(): Promise<Verdict> {
@@ -153,7 +153,7 @@ class HeldChange {
 
   async #ask({ channel, gravity, offers }: Extract<Verdict, { about: "change" }>): Promise<Answer | undefined> {
     const { tab, message, reading } = this;
-    const asker = this.#asker();
+    const asker = askerOf(this.tab, this.request);
     const facts = factsOf(message, reading, await tab.loadedFrom(message.url));
     const draft = changeQuestion(siteOf(this.#page), this.#line, facts, this.#deed, gravity, offers);
     const how = {
@@ -220,6 +220,7 @@ class HeldChange {
 export function mayChange(tab: HeldTab, request: Outgoing): Promise<boolean> | boolean {
   const message = { ...request, url: new URL(request.url), body: request.body() };
   const reading = readRequest(message);
+  void lookForPassword(message.url, URL.parse(request.from), reading.content);
   if (reading.nature === "read" && !reading.soundsGrave) return true;
   if (reading.nature !== "opaque") return new HeldChange(tab, request, message, reading).mayGo();
   tab.mark({ sendsUnseen: true });

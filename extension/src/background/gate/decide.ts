@@ -6,7 +6,7 @@ import { SOCKET_METHOD } from "../../requests/content";
 import { isSafeMethod, type Reading } from "../../requests/reading";
 import { Failure } from "../../shared/failure";
 import { bestFit, isLoopback, isStore, isWeb, ruleOf, type SiteRule, siteOf } from "../../shared/sites";
-import type { Policy } from "../../shared/ui";
+import type { Policy, Privacy, SiteLevel } from "../../shared/ui";
 import { type Risk, worstOf } from "../../words/risky";
 
 /** "pass" is to load a page without reading it, as on the way through a single sign-on. */
@@ -18,7 +18,7 @@ export type Channel = NonNullable<Hold["channel"]>;
 /** What holds for every agent. */
 export interface Rules {
   policy: Policy;
-  lists: Record<"allow" | "read" | "block", SiteRule[]>;
+  lists: Record<SiteLevel | Privacy, SiteRule[]>;
   paused: boolean;
   daemonPort: number;
 }
@@ -38,6 +38,7 @@ export type Scope =
   | { kind: "site"; site: string; level: Level }
   | { kind: "loan"; site: string; tab: number }
   | { kind: "action"; key: string }
+  | { kind: "carry"; key: string }
   /** The ordinary changes of one task. */
   | { kind: "task"; site: string }
   /** A change that the user denied. It narrows, so that no habit and no other grant lets a later try through. */
@@ -90,6 +91,13 @@ export interface Action {
   concern?: Concern;
 }
 
+/** Something private that an agent has read. All sites of one registrable domain are one. */
+export interface Source {
+  /** Or words such as "your history". */
+  site: string;
+  domain: string;
+}
+
 export type Operation =
   | { to: "run a command"; needs?: Switch }
   | { to: "read"; url: URL }
@@ -103,21 +111,24 @@ export type Operation =
   /** To have the user asked for acting where the agent may only read. */
   | { to: "ask to act"; url: URL }
   | { to: "change"; page: URL; change: Change }
+  /** To bring what the agent composed to a domain, by a way that its site must allow too. */
+  | { to: "carry"; way: Operation; domain: string; sources: Source[] }
   | { to: "use the vault" };
 
 export type Verdict =
-  | { is: "allow"; remembered?: boolean; isChange?: boolean }
+  | { is: "allow"; remembered?: boolean; isChange?: boolean; from?: Source[] }
   | { is: "ask"; about: "site"; url: URL; need: Level }
   | { is: "ask"; about: "action"; channel: Channel; rememberable: boolean }
   | { is: "ask"; about: "change"; channel: Channel; gravity?: Risk; offers: Record<"task" | "kind" | "reads", boolean> }
-  | { is: "refuse"; failure: Failure };
+  | { is: "ask"; about: "carry"; channel: Channel; from: Source[]; isNewSite: boolean }
+  | { is: "refuse"; failure: Failure; from?: Source[] };
 
 export type Access = Level | "unlisted" | "blocked" | "unreachable";
 
 const ALLOW: Verdict = { is: "allow" };
 const LEVELS: Access[] = ["pass", "read", "act"];
 
-function refuse(code: Code, message: string): Verdict {
+function refuse(code: Code, message: string): Extract<Verdict, { is: "refuse" }> {
   return { is: "refuse", failure: new Failure(code, message) };
 }
 
@@ -293,6 +304,52 @@ function decideChange(rules: Rules, standing: Standing, page: URL, change: Chang
   return { is: "ask", about: "change", channel: channelFor(rules, standing), gravity, offers };
 }
 
+/** What the user's lists say of a site. The more specific entry wins, and "private" wins a tie. */
+export function privacyOf({ lists }: Rules, site: string): Privacy | undefined {
+  const url = URL.parse(site);
+  const [isPrivate, isPublic] = [lists.private, lists.public].map((list) => (url?.host ? bestFit(list, url) : 0));
+  if (!isPrivate && !isPublic) return undefined;
+  return Number(isPublic) > Number(isPrivate) ? "public" : "private";
+}
+
+/** Whether anything that this agent composes could be held or refused for what it has read. */
+export function guardsPrivateText(rules: Rules, standing: Standing): boolean {
+  return mayAsk(rules, standing) || rules.lists.private.length > 0;
+}
+
+/** A site's bare address is only a choice among those that the user has named one by one. */
+export function isNamedExactly({ lists }: Rules, { scopes }: Standing, url: URL): boolean {
+  const granted = scopes.flatMap((scope) => (scope.kind === "run" ? scope.origins : "site" in scope ? scope.site : []));
+  const named = [...lists.allow, ...lists.read, ...granted.map((site) => ruleOf(site))];
+  const exact = named.filter(({ subdomains, port }) => !subdomains && (port || !url.port));
+  return url.href === `${url.origin}/` && bestFit(exact, url) > 0;
+}
+
+export function keyOfPair(from: string, to: string): string {
+  return JSON.stringify({ from, to });
+}
+
+function decideCarry(rules: Rules, standing: Standing, carry: Extract<Operation, { to: "carry" }>): Verdict {
+  const ofSite = decide(rules, standing, carry.way);
+  if (ofSite.is === "refuse") return ofSite;
+  const from = carry.sources.filter(
+    ({ site, domain }) => domain !== carry.domain && privacyOf(rules, site) !== "public",
+  );
+  if (!mayAsk(rules, standing)) {
+    const listed = from.filter(({ site }) => privacyOf(rules, site) === "private");
+    if (!listed[0]) return ALLOW;
+    const cause = `you have read ${listed[0].site}, which the policy lists as private, so no text or address of your own may go to another site.`;
+    return { ...refuse("private_text", `${cause} You may click, scroll and follow links there.`), from: listed };
+  }
+  const isGranted = (key: string): boolean =>
+    remembers(standing, key) || standing.scopes.some((scope) => scope.kind === "carry" && scope.key === key);
+  const open = from.filter(({ domain }) => !isGranted(keyOfPair(domain, carry.domain)));
+  if (open.length === 0) return { is: "allow", from };
+  const isNewSite = ofSite.is === "ask" && ofSite.about === "site";
+  const channel = isNewSite ? "browser" : channelFor(rules, standing);
+  return { is: "ask", about: "carry", channel, from: open, isNewSite };
+}
+
 export function decide(rules: Rules, standing: Standing, operation: Operation): Verdict {
   switch (operation.to) {
     case "run a command":
@@ -326,6 +383,8 @@ export function decide(rules: Rules, standing: Standing, operation: Operation): 
     }
     case "change":
       return decideChange(rules, standing, operation.page, operation.change);
+    case "carry":
+      return decideCarry(rules, standing, operation);
     case "use the vault":
       return runOf(standing)?.unattended
         ? ALLOW

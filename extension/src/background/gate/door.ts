@@ -4,7 +4,6 @@ import { type Commands, REPLY_SHAPE, RESULT_SHAPES, type Reply, type Request } f
 import { asFailure, Failure } from "../../shared/failure";
 import { addCheckpoint, listCheckpoints } from "../checkpoints";
 import { addActivity } from "../journal";
-import { learnCookies } from "../known-secrets";
 import { type Receiver, settleQuery } from "../link";
 import { forgetPairing } from "../pairing";
 import { commandOf, parseRequest } from "../request";
@@ -16,13 +15,14 @@ import { msUntilTurn } from "../tabs/pace";
 import { agentFor } from "../tabs/registry";
 import { authorize, verdictOn } from "./authorize";
 import { Call } from "./call";
-import { pausedFailure } from "./decide";
+import { pausedFailure, runOf } from "./decide";
 import { type Effect, effectOf } from "./effects";
-import { grantsChanged } from "./grants";
+import { grantsChanged, scopesOf } from "./grants";
 import { permitFor } from "./issue";
 import { filtered } from "./last-filter";
 import type { Handlers, LinkCommand, Permit } from "./permit";
 import { policyProblem, rules, rulesChanged, setPaused } from "./policy";
+import { clearNote } from "./private-notes";
 import { answerByToken, withdrawAll, withdrawMoot } from "./questions";
 import { admitToRun, endRunKey } from "./runs";
 
@@ -42,6 +42,9 @@ const linkHandlers: { [Name in LinkCommand]: (args: Commands[Name]["args"], requ
   leave: (_, { agent }) => {
     abortCalls(cancelled(), (call) => call.agent.key === agent.key);
     void endRunKey(agent.key);
+    // A run that has stopped can be resumed.
+    const known = agentFor(agent);
+    if (!runOf({ scopes: scopesOf(known) })) void clearNote(known);
     seeOff(agent.key);
   },
   pause: () => setPaused(true, "daemon"),
@@ -78,7 +81,7 @@ async function perform(handlers: Handlers, call: Call, command: keyof Handlers, 
   call.endTurn();
   // Its permit ends here, so that nothing which a handler left running can use it.
   call.abort(cancelled());
-  await Promise.all([...call.read].map((url) => learnCookies(url, call.tab?.cookieStore)));
+  await call.noteWhatWasRead(ending);
   const outcome = ending.error?.code ?? "ok";
   addActivity({ agent: call.agent.name, what: effect.label, site: call.site ?? "", outcome });
   return ending.error ? filtered(ending, REPLY_SHAPE) : { result: filtered(ending.result, RESULT_SHAPES[command]) };

@@ -3,6 +3,7 @@
 import { platform } from "#platform";
 import { ruleOf } from "../../shared/sites";
 import type { Enforcement, Seal } from "../platform/types";
+import { exposureOf, writingChanged } from "../privacy/exposure";
 import { Queue } from "../signal";
 import { conductChanged, conductIn } from "../tabs/conduct";
 import type { HeldTab } from "../tabs/held-tab";
@@ -26,7 +27,7 @@ function guardsChanges(tab: HeldTab): boolean {
 /** Pausing a page's data requests costs time, so it is done only where one of them could be refused. */
 function holdsData(tab: HeldTab): boolean {
   const readsOnly = scopesOf(tab.agent).some((scope) => scope.kind === "site" && scope.level === "read");
-  return guardsChanges(tab) || readsOnly || rules().lists.read.length > 0;
+  return guardsChanges(tab) || exposureOf(tab.agent).hasWritten || readsOnly || rules().lists.read.length > 0;
 }
 
 /** What the agent's input may still set off must not go while nobody could be asked. */
@@ -53,6 +54,7 @@ function wanted(): Enforcement {
     tabIds: idsOf(allTabs()),
     closedTabIds: idsOf(sendingTabs().filter(({ gone }) => gone)),
     holdingTabIds: idsOf(allTabs().filter(holdsData)),
+    embeddingTabIds: idsOf(allTabs().filter(({ agent }) => exposureOf(agent).mayMakeLinks)),
     seals: sendingTabs().flatMap(sealsOf),
     heldHosts: [...new Set(sendingTabs().flatMap((tab) => tab.hosts))].sort(),
     blocked: [...lists.block, ...daemon],
@@ -82,7 +84,7 @@ function markOutdated(): void {
   upToDate = undefined;
 }
 
-const CAUSES = [tabsChanged, rulesChanged, grantsChanged, conductChanged, framingChanged];
+const CAUSES = [tabsChanged, rulesChanged, grantsChanged, conductChanged, framingChanged, writingChanged];
 
 // From the start, so that whoever hears of a change later finds the filter outdated.
 for (const signal of CAUSES) signal.listen(markOutdated);

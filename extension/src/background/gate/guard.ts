@@ -4,12 +4,18 @@ import { asFailure } from "../../shared/failure";
 import { siteOf } from "../../shared/sites";
 import { record } from "../journal";
 import type { Outgoing, RequestGuard } from "../platform/types";
+import { exposureOf } from "../privacy/exposure";
+import { lookForSession } from "../privacy/sessions";
+import { conductIn } from "../tabs/conduct";
 import type { HeldTab } from "../tabs/held-tab";
 import { heldTab, noteHost } from "../tabs/registry";
 import { isUsersOwn, likelySender, suspectsOf } from "../tabs/senders";
+import { carriedByPage } from "../wording/carries";
 import { reasonFor } from "../wording/common";
+import { answersIn } from "./answers";
 import { type Asker, authorize, verdictOn } from "./authorize";
-import { mayChange } from "./changes";
+import { passCarry } from "./carries";
+import { askerOf, mayChange } from "./changes";
 import type { Operation } from "./decide";
 import { enforce } from "./enforcement";
 
@@ -50,23 +56,40 @@ async function mayGoUnclaimed(request: Outgoing): Promise<boolean> {
   return sender ? mayChange(sender, request) : true;
 }
 
+/** A page can make a request out of what the agent wrote there, as with a link, a form or a redirect. */
+async function holdCarry(tab: HeldTab, request: Outgoing, way: Operation & { url: URL }): Promise<void> {
+  const exposure = exposureOf(tab.agent);
+  const { url } = way;
+  if (!exposure.hasWritten || request.hasGone || conductIn(tab).isUsers) return;
+  const body = request.body();
+  if (!(await exposure.hadHandIn(tab, URL.parse(request.from), { url, body, isPage: request.kind === "page" }))) return;
+  const { deed, lastCall } = conductIn(tab);
+  const describe = () => carriedByPage(url, body, deed);
+  const passing = () => passCarry(askerOf(tab, request), way, describe, { onWait: request.onWait });
+  if (await tab.holds.judging(() => answersIn(tab).queue.run(passing)))
+    answersIn(tab).onApproval(deed?.gravity ?? "ordinary", lastCall);
+  if (!body) exposure.addresses.add(url.href, true);
+}
+
 async function mayGo(request: Outgoing): Promise<boolean> {
   const tab = heldTab(request.tabId);
   if (!tab) return !request.isUnclaimed || mayGoUnclaimed(request);
   const operation = operationOf(request);
+  const { url } = operation;
   try {
-    await authorize(
-      askerFor(tab, request),
-      (await isUsersOwn(tab, request)) ? { to: "know of", url: operation.url } : operation,
-    );
+    const isUsers = await isUsersOwn(tab, request);
+    if (!isUsers) await holdCarry(tab, request, operation);
+    await authorize(askerFor(tab, request), isUsers ? { to: "know of", url } : operation);
   } catch (error) {
     refuse(tab, request, error);
     return false;
   }
   if (request.kind !== "resource" && !(await mayChange(tab, request))) return false;
+  const isFirstDocument = (request.kind === "page" || request.kind === "frame") && !tab.hosts.includes(url.hostname);
+  if (isFirstDocument) await lookForSession(url, tab.cookieStore);
   // The new page's popups and workers must fall under the browser's filter from its first line on.
   if (request.kind === "page") {
-    noteHost(tab, operation.url.hostname);
+    noteHost(tab, url.hostname);
     await enforce();
   }
   return true;

@@ -3,8 +3,10 @@
 import { platform } from "#platform";
 import { Failure } from "../../shared/failure";
 import type { Intent } from "../../shared/frame-calls";
+import { siteOf } from "../../shared/sites";
 import { withoutClocks } from "../../shared/text";
 import { ANY_HOST } from "../platform/types";
+import { exposureOf } from "../privacy/exposure";
 import { describeControl, type Facts, factsOfControl } from "../proposals";
 import { generalised, type Sense } from "../senses";
 import { conductIn, type Deed } from "../tabs/conduct";
@@ -13,6 +15,7 @@ import { rememberFront } from "../tabs/popups";
 import { noteHost } from "../tabs/registry";
 import type { Turn } from "../tabs/turn";
 import type { Watch } from "../tabs/watch";
+import { textsOfEntry } from "../wording/carries";
 import { answersIn } from "./answers";
 import { keyOf, type Proposal } from "./authorize";
 import type { Call } from "./call";
@@ -20,6 +23,7 @@ import { concernOf } from "./concerns";
 import type { Concern } from "./decide";
 import { enforce } from "./enforcement";
 import { pictureOf } from "./pictures";
+import { sourcesOf } from "./private-notes";
 import { Reader } from "./reader";
 
 /** An action on a control, as its actor describes it. */
@@ -40,6 +44,9 @@ export type Seen = { intent?: Intent; mark?: unknown } | undefined;
 export interface Plan extends Proposal, Omit<Deed, "key" | "facts"> {
   /** What still tells the user something once the request is there to be shown. */
   context?: Facts;
+  /** What the agent composed, if that is not `typed`. It is empty for files, and false for a choice that the page offers. */
+  written?: string | false;
+  isScript?: boolean;
   /** In place of the policy's own question. Returns whether the user was asked. */
   ask?: () => Promise<boolean>;
 }
@@ -82,14 +89,14 @@ export class InputPath {
     reader: Reader,
     look: () => Promise<T>,
     word: (intent: Intent) => Wording,
-    typed?: string,
+    given: Pick<Plan, "typed" | "written"> = {},
   ): Promise<[Input, T]> {
     return this.toFrame(reader, look, (seen) => {
       const intent = seen?.intent;
-      if (!intent) return { what: "Give the page input", typed };
+      if (!intent) return { what: "Give the page input", ...given };
       const { verb, concern, facts = [], sends = false, ...sense } = word(intent);
       return {
-        ...{ what: `${verb} ${describeControl(intent)}`, typed, gravity: sense.gravity, confirms: sense.confirms },
+        ...{ what: `${verb} ${describeControl(intent)}`, ...given, gravity: sense.gravity, confirms: sense.confirms },
         facts: [...facts, ...factsOfControl(intent, sends)],
         context: [...facts, ...factsOfControl(intent, false)],
         form: intent.form?.values,
@@ -127,7 +134,11 @@ export class InputPath {
     const conduct = conductIn(tab);
     const { lastCall } = conduct;
     // While the user decides, the page is theirs to look at and to touch.
-    const waited = await (planned.ask?.() ?? call.approve(url, { ...planned, onWait: () => void this.watch.stop() }));
+    const written = planned.written ?? planned.typed ?? false;
+    const composed = written === false ? undefined : textsOfEntry(written, seen?.intent);
+    const proposal = { ...planned, composed, onWait: () => void this.watch.stop() };
+    const wasCarried = planned.ask !== undefined && (await call.carry(url, proposal));
+    const waited = (await (planned.ask?.() ?? call.approve(url, proposal))) || wasCarried;
     if (waited) {
       const approved = seen;
       seen = await lookAfresh();
@@ -135,10 +146,15 @@ export class InputPath {
       requireUnchanged(approved, conduct.lastCall === lastCall ? seen : { mark: "another call" });
     }
     const { what, gravity, confirms, typed, control, form, concern, context: facts } = planned;
-    tab.mark({ touched: true });
+    tab.mark({ touched: true, composing: tab.marks.composing === "address" ? undefined : tab.marks.composing });
+    if (written !== false && sourcesOf(call.agent).length > 0)
+      await exposureOf(call.agent).onWriting(tab, url, written, planned.isScript ? "script" : "typed");
     conduct.onInput(call, { what, key: keyOf(url, planned), facts, gravity, confirms, typed, control, form });
     answersIn(tab).onInput(typed);
-    if (!planned.ask && (waited || concern)) answersIn(tab).onApproval(concern?.gravity ?? gravity ?? "ordinary", call);
+    if (call.carried?.wasAsked && call.carried.site === siteOf(url))
+      answersIn(tab).onApproval(call.carried.gravity ?? "ordinary", call);
+    else if (!planned.ask && (waited || concern))
+      answersIn(tab).onApproval(concern?.gravity ?? gravity ?? "ordinary", call);
     rememberFront();
     await call.wait(enforce());
     this.#wasUsed = call.hasGivenInput = true;

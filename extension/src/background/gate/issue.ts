@@ -9,7 +9,7 @@ import type { HeldTab } from "../tabs/held-tab";
 import { attach, closeAll, tabFor } from "../tabs/lifecycle";
 import { makeCurrent, tabsOf } from "../tabs/registry";
 import { DialogOpened, Turn } from "../tabs/turn";
-import { askToAct, may } from "./authorize";
+import { askToAct } from "./authorize";
 import type { Call } from "./call";
 import { enforce } from "./enforcement";
 import { borrowTab, handOver } from "./loans";
@@ -30,27 +30,28 @@ async function begin(call: Call, tab: HeldTab): Promise<Turn<Call>> {
   return new Turn(call, tab);
 }
 
-function dialogOf(tab: HeldTab): NonNullable<Outcome["dialog"]> {
+function dialogOf({ call, tab }: Turn<Call>): NonNullable<Outcome["dialog"]> {
   const { kind = "alert", message = "", url } = tab.dialog ?? {};
   if (kind === "beforeunload") return { kind, message: "Leave this page? Changes may not be saved." };
-  return { kind, message: may(tab.agent, "read", url) ? message : "(from a site that you may not read)" };
+  return { kind, message: call.reads(url) ? message : "(from a site that you may not read)" };
 }
 
-function requireNoDialog(tab: HeldTab): void {
-  if (!tab.dialog || tab.handedOver) return;
-  const { kind, message } = dialogOf(tab);
+function requireNoDialog(turn: Turn<Call>): void {
+  if (!turn.tab.dialog || turn.tab.handedOver) return;
+  const { kind, message } = dialogOf(turn);
   const advice = `a dialog (${kind}) blocks the page, so nothing was done. Answer it with browser_handle_dialog.`;
   throw new Failure("dialog_open", advice, [{ parts: [{ text: message }] }]);
 }
 
-async function listTabs({ agent }: Call): Promise<TabListing[]> {
+async function listTabs(call: Call): Promise<TabListing[]> {
+  const { agent } = call;
   const open = await chrome.tabs.query({});
   return tabsOf(agent).map(({ id, number, lent, handedOver }) => {
     const { url = "", title = "", windowId = -1 } = open.find((tab) => tab.id === id) ?? {};
     const own = { number, lent, windowId, current: number === agent.currentTab };
     if (handedOver) return { ...own, placeholder: "(with the user)" };
     const placeholder = /^https?:/.test(url) ? siteOf(new URL(url)) : "(no page)";
-    return { ...own, placeholder, page: may(agent, "read", url) ? { url, title } : undefined };
+    return { ...own, placeholder, page: call.reads(url) ? { url, title } : undefined };
   });
 }
 
@@ -59,11 +60,11 @@ export function permitFor(call: Call): Permit {
     async visit(run, { tab: which = "current", answersDialog = false } = {}) {
       const turn = await begin(call, await tabFor(call, which));
       const { tab } = turn;
-      if (!answersDialog) requireNoDialog(tab);
+      if (!answersDialog) requireNoDialog(turn);
       try {
         return await run(new Visit(turn));
       } catch (error) {
-        if (error instanceof DialogOpened) return { dialog: dialogOf(tab), notes: tab.takeNotes() };
+        if (error instanceof DialogOpened) return { dialog: dialogOf(turn), notes: tab.takeNotes() };
         throw error;
       } finally {
         tab.onUse();
@@ -75,14 +76,14 @@ export function permitFor(call: Call): Permit {
         turn.check();
         return await run(new Visit(turn));
       } catch (error) {
-        if (error instanceof DialogOpened) requireNoDialog(turn.tab);
+        if (error instanceof DialogOpened) requireNoDialog(turn);
         throw error;
       }
     },
     async checkAddress(url, which) {
       // The question ends with the tab that it is for.
       if (which.startsWith("current")) call.tab = call.findTab();
-      await call.require("read", url);
+      await call.requireAddress(url);
       if (url.protocol === "file:" && !(await chrome.extension.isAllowedFileSchemeAccess())) {
         throw new Failure(
           "switch_off",

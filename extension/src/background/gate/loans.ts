@@ -6,6 +6,7 @@ import { isWeb, siteOf } from "../../shared/sites";
 import type { TabSummary } from "../../shared/ui";
 import { DENY } from "../choices";
 import { record } from "../journal";
+import { noteSignIn } from "../privacy/sessions";
 import type { Agent } from "../tabs/agent";
 import { isUserIdle, show } from "../tabs/focus";
 import type { HeldTab } from "../tabs/held-tab";
@@ -64,7 +65,11 @@ export async function handOver({ call, tab }: Turn<Call>, reason: string): Promi
   const { url = "" } = await chrome.tabs.get(tab.id);
   const draft = handOverQuestion(tab.id, url, reason);
   const pending = ask(draft, { agent: call.agent, signal: tab.ended, topic: `hand-over of ${tab.number}` });
-  const over = pending.answer.finally(() => tab.setHandedOver(false));
+  const over = pending.answer.finally(async () => {
+    const { url: signedInAt = "" } = await chrome.tabs.get(tab.id).catch(() => ({ url }));
+    tab.setHandedOver(false);
+    if (/^https?:/.test(signedInAt)) await noteSignIn(new URL(signedInAt));
+  });
   over.catch(ignore);
   if (!tab.handedOver) {
     tab.setHandedOver(true);

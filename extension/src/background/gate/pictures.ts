@@ -13,7 +13,8 @@ import { Reader } from "./reader";
 
 export async function capture(turn: Turn<Call>, shot: Shot, outline?: Box): Promise<string> {
   const top = Reader.frameOf(await Reader.open(turn, 0));
-  return captureMasked({ turn, top, shows: (frame) => Reader.peek(turn, frame) !== undefined }, shot, outline);
+  turn.call.reads(top.url);
+  return captureMasked({ turn, top, shows: (frame) => turn.call.reads(frame.url) }, shot, outline);
 }
 
 /** For the user: the control in its surroundings, or else all that is in view. */

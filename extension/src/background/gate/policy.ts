@@ -18,7 +18,7 @@ export type ListName = keyof Rules["lists"];
 export const rulesChanged = new Signal();
 const changes = new Queue();
 let policy = DEFAULT_POLICY;
-let lists: Rules["lists"] = { allow: [], read: [], block: [] };
+let lists: Rules["lists"] = { allow: [], read: [], block: [], private: [], public: [] };
 let paused = false;
 let problem: string | undefined;
 
@@ -40,7 +40,13 @@ function adopt(next: Policy): void {
   const rulesOf = (list: ListName) => next[list].map((entry) => ruleOf(entry, list === "block"));
   policy = next;
   problem = undefined;
-  lists = { allow: rulesOf("allow"), read: rulesOf("read"), block: rulesOf("block") };
+  lists = {
+    allow: rulesOf("allow"),
+    read: rulesOf("read"),
+    block: rulesOf("block"),
+    private: rulesOf("private"),
+    public: rulesOf("public"),
+  };
   announce();
 }
 

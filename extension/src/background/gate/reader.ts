@@ -69,7 +69,7 @@ export class Reader {
   async call<Name extends keyof ReadCalls>(name: Name, ...args: Args<Name>): Promise<Result<Name>> {
     const { call } = this.#turn;
     if (!may(call.agent, "read", this.#frame.url)) await call.require("read", this.#frame.url);
-    call.read.add(this.#frame.url);
+    call.read.set(this.#frame.url, this.#frame);
     return this.#turn.send(this.#frame, name, ...args);
   }
 

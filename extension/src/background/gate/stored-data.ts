@@ -8,19 +8,26 @@ import { isWeb } from "../../shared/sites";
 import { quote } from "../../shared/text";
 import { type Cookie, type CookieFacts, cookiesOf, removeOnly, siteOfDomain, withoutValue } from "../data/cookies";
 import * as logins from "../data/logins";
-import { allBookmarks, hasHistoryAccess, pagesSince, type Remembered, visitsTo } from "../data/records";
+import { allBookmarks, pagesSince, type Remembered, requireHistoryAccess, visitsTo } from "../data/records";
+import type { Facts } from "../proposals";
 import type { Agent } from "../tabs/agent";
 import type { Turn } from "../tabs/turn";
 import { checkedLabel } from "../vault/records";
+import { textsOfEntry } from "../wording/carries";
 import { may } from "./authorize";
 import type { Call } from "./call";
 import { DATA_USES } from "./concerns";
 import { rules } from "./policy";
+import { note, noteSite } from "./private-notes";
 import { Reader } from "./reader";
 
 const DAY_MS = 24 * 60 * 60_000;
 
 type Area = StorageArgs["area"];
+function composedOf(written: string | undefined): Facts | undefined {
+  return written === undefined ? undefined : textsOfEntry(written);
+}
+
 export class CookieJar {
   readonly #call: Call;
   readonly #url: URL;
@@ -41,6 +48,7 @@ export class CookieJar {
   async reveal(name: string, pick: (cookie: CookieFacts) => boolean): Promise<Array<CookieFacts & { value: string }>> {
     const all = await this.#approved("reveal", `Read the cookie ${quoteName(name)}`);
     const named = all.filter((cookie) => cookie.name === name);
+    await noteSite(this.#call.agent, this.#url);
     return named.map((cookie) => ({ ...withoutValue(cookie), value: cookie.value })).filter(pick);
   }
 
@@ -57,14 +65,18 @@ export class CookieJar {
     const parent = details.domain ? siteOfDomain(details.domain, this.#url) : undefined;
     if (parent) await this.#call.require("act", parent);
     const reach = parent ? ` for all of ${parent.hostname}` : "";
-    await this.#approved("change", `Set the cookie ${quoteName(details.name ?? "")}${reach}`);
+    await this.#approved(
+      "change",
+      `Set the cookie ${quoteName(details.name ?? "")}${reach}`,
+      `${details.name}=${details.value}`,
+    );
     const cookie = await chrome.cookies.set({ ...details, url: this.#url.origin, storeId: this.#storeId });
     return cookie ? withoutValue(cookie) : undefined;
   }
 
-  async #approved(use: keyof typeof DATA_USES, what: string): Promise<Cookie[]> {
+  async #approved(use: keyof typeof DATA_USES, what: string, written?: string): Promise<Cookie[]> {
     const call = this.#call;
-    await call.approve(this.#url, { what: what + this.#where, concern: DATA_USES[use] });
+    await call.approve(this.#url, { what: what + this.#where, concern: DATA_USES[use], composed: composedOf(written) });
     return cookiesOf(this.#url, this.#storeId, (site) => may(call.agent, "know of", site));
   }
 }
@@ -96,12 +108,17 @@ export class SiteData {
 
   async revealItem(area: Area, name: string): Promise<string> {
     await this.#approve("reveal", `Read ${quoteName(name)} in ${area} storage`);
+    await noteSite(this.#call.agent, this.#top.url);
     return this.#requireItem(area, name);
   }
 
   /** A null value removes the item. */
   async writeItem(area: Area, name: string, value: string | null): Promise<void> {
-    await this.#approve("change", `${value === null ? "Remove" : "Set"} ${quoteName(name)} in ${area} storage`);
+    await this.#approve(
+      "change",
+      `${value === null ? "Remove" : "Set"} ${quoteName(name)} in ${area} storage`,
+      value === null ? undefined : `${name}=${value}`,
+    );
     if (value === null) await this.#requireItem(area, name);
     await this.#place.write(area, [[name, value]]);
   }
@@ -109,6 +126,7 @@ export class SiteData {
   async readClipboard(): Promise<string> {
     await this.#approve("reveal", "Read your clipboard");
     await this.#top.call("surveySecrets");
+    await note(this.#call.agent, { site: "your clipboard", domain: "clipboard" });
     return platform.readClipboard();
   }
 
@@ -130,9 +148,9 @@ export class SiteData {
     await run(this.#place, name);
   }
 
-  async #approve(use: keyof typeof DATA_USES, what: string): Promise<void> {
-    await this.#call.approve(this.#top.url, { what, concern: DATA_USES[use] });
-    this.#call.read.add(Reader.frameOf(this.#top).url);
+  async #approve(use: keyof typeof DATA_USES, what: string, written?: string): Promise<void> {
+    await this.#call.approve(this.#top.url, { what, concern: DATA_USES[use], composed: composedOf(written) });
+    this.#call.reads(this.#top.url);
   }
 
   async #requireItem(area: Area, name: string): Promise<string> {
@@ -152,11 +170,9 @@ export class UserRecords {
   }
 
   static async open(agent: Agent): Promise<UserRecords> {
-    if (await hasHistoryAccess()) return new UserRecords(agent);
-    throw new Failure(
-      "switch_off",
-      'the browser\'s permission for history is not granted. The user would have to turn on the switch "history" in the dashboard.',
-    );
+    await requireHistoryAccess();
+    await note(agent, { site: "your history and bookmarks", domain: "history" });
+    return new UserRecords(agent);
   }
 
   async history(days: number): Promise<IteratorObject<Remembered>> {

@@ -2,13 +2,15 @@
 // that it gives out, and a log only through the filters here.
 
 import { platform } from "#platform";
-import type { Commands, MediaArgs, NavigateArgs, Outcome } from "../../protocol.gen";
+import type { Commands, MediaArgs, NavigateArgs, Outcome, Step } from "../../protocol.gen";
 import { Failure, unlessNavigated } from "../../shared/failure";
-import type { Handle } from "../../shared/frame-calls";
+import type { Handle, Intent } from "../../shared/frame-calls";
 import { siteOf } from "../../shared/sites";
 import { shorten } from "../../shared/text";
 import { learnCookies } from "../known-secrets";
 import type { RequestRecord, Size } from "../platform/types";
+import { exposureOf } from "../privacy/exposure";
+import { textOf } from "../privacy/trail";
 import { gravityOfQuestion } from "../senses";
 import { attend, conductIn } from "../tabs/conduct";
 import type { ConsoleMessage, HeldTab } from "../tabs/held-tab";
@@ -18,6 +20,7 @@ import { shotOf } from "../tabs/pictures";
 import { TabView } from "../tabs/tab-view";
 import type { Turn } from "../tabs/turn";
 import { Watch } from "../tabs/watch";
+import { outlookOf } from "../wording/carries";
 import { Actor, aimAt, type Spot } from "./actor";
 import { may } from "./authorize";
 import type { Call } from "./call";
@@ -25,6 +28,7 @@ import { concernOf, concernOfReload } from "./concerns";
 import { enforce } from "./enforcement";
 import { InputPath } from "./input-path";
 import { capture } from "./pictures";
+import { sourcesOf } from "./private-notes";
 import { Reader } from "./reader";
 import { SiteData } from "./stored-data";
 import { captureSecret, labelsFor } from "./vault-use";
@@ -75,18 +79,22 @@ export class Visit extends TabView {
   }
 
   console(ofAllPages: boolean): ConsoleMessage[] {
-    const { console, navigation, agent } = this.#tab;
+    const { console, navigation } = this.#tab;
     return console.filter(
-      ({ url, page }) => (ofAllPages || page === navigation.progress.commits) && may(agent, "read", url),
+      ({ url, page }) => (ofAllPages || page === navigation.progress.commits) && this.#turn.call.reads(url),
     );
   }
 
   requests(): LoggedRequest[] {
     const { requests, agent } = this.#tab;
+    const { call } = this.#turn;
     return requests
-      .filter(({ documentUrl, url, type }) => may(agent, "read", type === "document" ? url : documentUrl))
+      .filter(({ documentUrl, url, type }) => call.reads(type === "document" ? url : documentUrl))
       .map(({ responseHeaders: headers, responseBody, ...request }) => {
-        const response = { headers, body: () => this.#turn.wait(responseBody()) };
+        const response = {
+          headers,
+          body: async () => (call.reads(request.url) ? this.#turn.wait(responseBody()) : undefined),
+        };
         // A page can have the browser fetch, with the user's cookies, what the page itself may not see.
         return may(agent, "read", request.url) ? { ...request, response } : request;
       });
@@ -98,8 +106,8 @@ export class Visit extends TabView {
   }
 
   /** Must come before a page's text is masked by hand, and not only by the last filter. */
-  learnCookies(reader: Reader): Promise<void> {
-    return learnCookies(reader.url, this.#tab.cookieStore);
+  async learnCookies(reader: Reader): Promise<void> {
+    await learnCookies(reader.url, this.#tab.cookieStore);
   }
 
   async data(): Promise<SiteData> {
@@ -170,6 +178,11 @@ export class Stage {
     return new Actor(this.#path, reader);
   }
 
+  /** Tells the gate all of a command's steps. `lastControl` reads the control with which they end. */
+  announce(steps: Step[], lastControl: () => Promise<Intent | undefined>): void {
+    this.#path.turn.call.outlook = async () => outlookOf(steps, await lastControl());
+  }
+
   /** A tab that closes is a success only once a command's last step has given its input. */
   beginStep(): void {
     this.#path.takeUse();
@@ -206,7 +219,12 @@ export class Stage {
     const { call, tab } = turn;
     turn.check();
     await turn.awaitUser();
-    if (!where.move) await call.require("read", new URL(where.url ?? ""));
+    const url = where.move ? undefined : new URL(where.url ?? "");
+    if (url) await call.requireAddress(url);
+    if (tab.marks.composing === "address") tab.mark({ composing: undefined });
+    const exposure = exposureOf(call.agent);
+    if (url && sourcesOf(call.agent).length > 0 && exposure.addresses.isComposed(url))
+      await exposure.onWriting(tab, url, textOf(url), "address");
     if (where.move === "reload" && tab.navigation.method !== "GET") {
       const top = await Reader.open(turn, 0);
       const proposal = { what: "Reload the page", concern: concernOfReload(tab.navigation.method) };

@@ -46,6 +46,8 @@ export interface RequestRecord {
   started: number;
   durationMs?: number;
   status?: number;
+  /** Of the server that answered. */
+  ip?: string;
   error?: string;
   requestHeaders: Headers;
   responseHeaders: Headers;
@@ -84,6 +86,8 @@ export interface Enforcement {
   closedTabIds: number[];
   /** Where the guard judges a page's data requests too, and not only its documents. */
   holdingTabIds: number[];
+  /** Where it judges what a page embeds as well, such as its images. */
+  embeddingTabIds: number[];
   /** For a browser that cannot always pause a request: which tabs may send nothing that could change a server. */
   seals: Seal[];
   /** Their service workers and popups fall under the rules too. */
@@ -97,6 +101,7 @@ export const NOTHING_HELD: Enforcement = {
   tabIds: [],
   closedTabIds: [],
   holdingTabIds: [],
+  embeddingTabIds: [],
   seals: [],
   heldHosts: [],
   blocked: [],

@@ -2,6 +2,7 @@ import { newestOf, parseJson } from "../../requests/content";
 import type { Failure } from "../../shared/failure";
 import type { ConsoleLevel } from "../../shared/hook-messages";
 import type { OpenDialog, RequestRecord } from "../platform/types";
+import type { Composing } from "../privacy/trail";
 import { delay, now, Queue, Signal } from "../signal";
 import type { Agent } from "./agent";
 import { Downloads } from "./downloads";
@@ -33,6 +34,8 @@ export interface PageMarks {
   sendsUnseen?: boolean;
   /** The user denied a change, which the page may still have and try again. */
   holdsDenied?: boolean;
+  /** The agent composed something for it after reading private text. */
+  composing?: Composing;
   /** It is about to be closed. */
   isClosing?: boolean;
   /** The last reading found a sign-in, a second factor or a challenge. */
@@ -210,7 +213,8 @@ export class HeldTab {
   onCommit(frameId: number, url: string): void {
     this.navigation.onCommit(frameId, url);
     if (frameId !== 0) return;
-    this.#marks = { ...this.#marks, touched: false, sendsUnseen: false, chooserFrame: undefined };
+    const composing = this.#marks.composing === "address" ? "address" : undefined;
+    this.#marks = { ...this.#marks, composing, touched: false, sendsUnseen: false, chooserFrame: undefined };
     const start = this.#requests.findLastIndex((request) => request.isTopLevel && !request.redirected);
     this.#requests = this.#requests.slice(Math.max(start, 0));
   }

@@ -6,12 +6,13 @@ import { setFraming, setFramingTestTab } from "../gate/framing";
 import { revoke } from "../gate/grants";
 import { lendUnasked } from "../gate/loans";
 import { setPaused, updatePolicy } from "../gate/policy";
+import { clearNote } from "../gate/private-notes";
 import { answerFromUser } from "../gate/questions";
 import { record } from "../journal";
 import { linkState, query } from "../link";
 import { pair, pairAgain, unpair } from "../pairing";
 import { changedPolicy, parsePolicy } from "../policy-format";
-import { withLevel, withTypedSites } from "../site-levels";
+import { withLevel, withPrivacy, withTypedSites } from "../site-levels";
 import type { Agent } from "../tabs/agent";
 import { show } from "../tabs/focus";
 import { release } from "../tabs/lifecycle";
@@ -60,6 +61,8 @@ export function callsFor(pageTab: number | undefined): Implementation {
       return remarks.join(" ");
     },
     setSiteLevel: (entry, level) => updatePolicy((current) => withLevel(current, [entry], level ?? undefined)),
+    setPrivacy: (entry, privacy) => updatePolicy((current) => withPrivacy(current, [entry], privacy ?? undefined)),
+    clearReading: (agentId) => clearNote(agentWith(agentId), true),
     changePolicy: (changes) => updatePolicy((current) => changedPolicy(current, changes)),
     importPolicy: (fileText) => updatePolicy(() => parsePolicy(fileText)),
     revoke,

@@ -1,18 +1,22 @@
-import { isWeb } from "../../shared/sites";
+import { isWeb, parseAddress } from "../../shared/sites";
 import type { AgentSummary, GrantSummary, TabSummary, UiState } from "../../shared/ui";
 import { hasHistoryAccess } from "../data/records";
-import { decide } from "../gate/decide";
+import { decide, privacyOf } from "../gate/decide";
 import { framing } from "../gate/framing";
 import { allGrants, type Grant, isRevocable } from "../gate/grants";
 import { rules } from "../gate/policy";
+import { sourcesOf } from "../gate/private-notes";
 import { questionsForUser } from "../gate/questions";
 import { install } from "../install";
 import { activity, changes } from "../journal";
 import { linkState } from "../link";
+import { isOnPrivateNetwork } from "../privacy/domains";
+import { sitesSignedIn } from "../privacy/sessions";
 import type { Agent } from "../tabs/agent";
 import { allAgents, heldTab, tabsOf } from "../tabs/registry";
 import { redirectAddress } from "../vault/oauth";
 import { vaultSummary } from "../vault/vault";
+import { namesOf } from "../wording/carries";
 
 function summarize(agent: Agent, open: chrome.tabs.Tab[]): AgentSummary {
   return {
@@ -20,6 +24,9 @@ function summarize(agent: Agent, open: chrome.tabs.Tab[]): AgentSummary {
     mark: agent.mark,
     task: agent.task,
     hasLeft: agent.hasLeft,
+    hasRead: sourcesOf(agent)
+      .filter(({ site }) => privacyOf(rules(), site) !== "public")
+      .map((source) => namesOf([source])),
     changes: changes.filter(({ agentId }) => agentId === agent.id),
     tabs: tabsOf(agent).map(({ id, lent }) => {
       const { title = "", url = "" } = open.find((tab) => tab.id === id) ?? {};
@@ -53,6 +60,16 @@ function lendable(open: chrome.tabs.Tab[]): TabSummary[] {
     .map(({ id = 0, title = "", url = "" }) => ({ id, title, url }));
 }
 
+function seemPrivate(): string[] {
+  const { allow, read } = rules().policy;
+  const signedIn = sitesSignedIn();
+  const isFound = (entry: string): boolean => {
+    const url = parseAddress(entry.replace("*.", ""));
+    return entry !== "*" && url !== undefined && isOnPrivateNetwork(url);
+  };
+  return [...[...allow, ...read].filter(isFound), ...signedIn];
+}
+
 export async function currentState(): Promise<UiState> {
   const [open, fileAccess, historyAccess] = await Promise.all([
     chrome.tabs.query({}),
@@ -64,6 +81,7 @@ export async function currentState(): Promise<UiState> {
     paused: rules().paused,
     throwaway: install()?.throwaway ?? false,
     policy: rules().policy,
+    seemPrivate: seemPrivate(),
     framingUntil: framing().until,
     fileAccess,
     historyAccess,

@@ -17,7 +17,7 @@ export function facts(question: Question): HTMLElement {
   const isInTitle = question.kind === "site";
   const site = question.site && !isInTitle ? [h("dt", {}, "Site"), h("dd", {}, foreign(question.site))] : [];
   const source = h("dl", {}, h("dt", {}, "Agent"), h("dd", {}, agentMark(question.agent)), ...site);
-  return h("div", { class: "facts" }, source, question.facts.length > 0 && factList(question.facts));
+  return h("div", { class: "facts" }, source, question.facts.length > 0 && factList(question));
 }
 
 /** The caption keeps a picture of a button from passing for one of ours. */
@@ -46,10 +46,18 @@ export function agentWords({ agentWords, task }: Question): HTMLElement | undefi
   );
 }
 
-function factList(entries: Question["facts"]): HTMLElement {
+/** Each of the words is marked wherever it stands. */
+function withMarks(text: string, words: string[]): HTMLElement {
+  if (words.length === 0) return foreign(text);
+  const longestFirst = words.toSorted((a, b) => b.length - a.length).map((word) => word.replace(/[.-]/g, "\\$&"));
+  const pieces = text.split(new RegExp(`(${longestFirst.join("|")})`));
+  return h("bdi", {}, ...pieces.map((piece, index) => (index % 2 ? h("mark", {}, piece) : piece)));
+}
+
+function factList({ facts: entries, marked = [] }: Question): HTMLElement {
   const cells = entries.flatMap(({ label, value }) => [
     h("dt", {}, foreign(literal(label))),
-    h("dd", {}, foreign(literal(value))),
+    h("dd", {}, withMarks(literal(value), marked)),
   ]);
   return h("dl", {}, ...cells);
 }

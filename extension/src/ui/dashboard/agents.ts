@@ -52,6 +52,17 @@ function agentCard({ id, mark }: AgentSummary): View<AgentSummary> {
   );
   const granted = list<GrantSummary>(h("ul", { class: "rows" }), { row: (grant) => grantRow(grant, feedback) });
   const grants = h("div", {}, h("h3", {}, "Granted to this agent only"), granted.element);
+  const sources = display<AgentSummary>(h("div", { class: "grow" }), ({ hasRead }) => [
+    foreign(hasRead.join(", ")),
+    hint("What it writes for another site asks you first."),
+  ]);
+  const clear = rowButton("Clear", `what ${mark.name} has read`, () => feedback.run(() => call("clearReading", id)));
+  const reading = h(
+    "div",
+    { class: "reading" },
+    h("h3", {}, "Private text that it has read"),
+    row(sources.element, clear),
+  );
   const sent = list<Activity>(h("ol", { class: "rows changes" }), {
     row: activityRow,
     empty: emptyRow("Nothing lately."),
@@ -64,6 +75,7 @@ function agentCard({ id, mark }: AgentSummary): View<AgentSummary> {
     task.element,
     h("div", {}, h("h3", {}, "Tabs"), tabs.element),
     grants,
+    reading,
     h("div", {}, h("h3", {}, "What it changed"), sent.element, earlier),
     feedback.element,
   );
@@ -72,6 +84,8 @@ function agentCard({ id, mark }: AgentSummary): View<AgentSummary> {
     task,
     part(tabs, (agent) => agent.tabs),
     part(granted, (agent) => agent.grants),
+    sources,
+    shownIf(reading, (agent) => agent.hasRead.length > 0 && !agent.hasLeft),
     part(sent, (agent) => agent.changes.slice(0, MOST_CHANGES)),
     shownIf(grants, (agent) => agent.grants.length > 0),
   ]);

@@ -5,6 +5,7 @@ import { card, code, emptyRow, foreign, h, hint, row } from "../kit/dom";
 import { on } from "../kit/events";
 import { Feedback } from "../kit/feedback";
 import { display, list, part, type View } from "../kit/view";
+import { privacyCard } from "./privacy";
 import { type Section, section } from "./section";
 
 const LEVELS: Record<SiteLevel, { title: string; meaning: string; add: string }> = {
@@ -32,6 +33,7 @@ export function sitesSection(): Section {
     part(unlisted, (state: UiState) => state.policy.ask === "never"),
     card("Add sites", ...SITE_LEVELS.map(adder)),
     part(siteList(), (state: UiState) => listedIn(state.policy)),
+    privacyCard(),
   );
 }
 

@@ -23,6 +23,7 @@ interface Paused {
   responseHeaders?: Headers;
 }
 
+export const DATA_TYPES = ["XHR", "Fetch", "Ping"];
 const DEAD_PORT = "1";
 
 const held = new Map<string, Session>();
@@ -72,7 +73,8 @@ function outgoing(
   { request, resourceType, frameId, redirectedRequestId }: Paused,
 ): Omit<Outgoing, "ending"> {
   const isWorkers = isWorkerSession(session);
-  const kind = resourceType !== "Document" ? "data" : isTopFrame(session.tabId, frameId) ? "page" : "frame";
+  const within = DATA_TYPES.includes(resourceType) ? "data" : "resource";
+  const kind = resourceType !== "Document" ? within : isTopFrame(session.tabId, frameId) ? "page" : "frame";
   const seen = outgoingOf(request);
   return {
     ...seen,

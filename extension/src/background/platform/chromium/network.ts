@@ -11,6 +11,7 @@ const LONGEST_BODY = 2 << 20;
 
 interface Response {
   status: number;
+  remoteIPAddress?: string;
   headers: Record<string, string>;
 }
 
@@ -78,9 +79,9 @@ async function bodyOf(session: Session, requestId: string): Promise<string | und
 }
 
 export function recordRequests(events: TabEvents): void {
-  const respond = (requestId: string, { status, headers }: Response): void => {
+  const respond = (requestId: string, { status, headers, remoteIPAddress: ip }: Response): void => {
     const record = underWay.get(requestId)?.record;
-    if (record) Object.assign(record, { status, responseHeaders: toHeaders(headers) });
+    if (record) Object.assign(record, { status, ip, responseHeaders: toHeaders(headers) });
   };
   const end = (requestId: string, error?: string): void => {
     const request = underWay.get(requestId);

@@ -17,11 +17,9 @@ import {
   workerSessionsOf,
 } from "./debugger";
 import { rulesFor } from "./filter-rules";
-import { failHeld, holdRequests } from "./holding";
+import { DATA_TYPES, failHeld, holdRequests } from "./holding";
 import { observeRequests } from "./network";
 import { blockInWorkers, watchWorkers } from "./workers";
-
-const DATA_TYPES = ["XHR", "Fetch", "Ping"];
 
 let events: TabEvents;
 let guard: RequestGuard;
@@ -77,9 +75,11 @@ function applyRules(): Promise<void> {
   return updates.run(updateRules);
 }
 
-function patternsFor({ holdingTabIds, framing }: Enforcement, tabId: number): object[] {
+function patternsFor({ holdingTabIds, embeddingTabIds, framing }: Enforcement, tabId: number): object[] {
+  const types = ["Document", ...(holdingTabIds.includes(tabId) ? DATA_TYPES : [])];
   return [
-    ...["Document", ...(holdingTabIds.includes(tabId) ? DATA_TYPES : [])].map((resourceType) => ({ resourceType })),
+    ...(embeddingTabIds.includes(tabId) ? [{ urlPattern: "http*" }] : []),
+    ...types.map((resourceType) => ({ resourceType })),
     ...(framing ? [{ resourceType: "Document", requestStage: "Response" }] : []),
   ];
 }

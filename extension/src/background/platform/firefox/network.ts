@@ -87,6 +87,7 @@ export function recordRequests(events: TabEvents, tabId: number): () => void {
   interface Details {
     requestId: string;
     statusCode?: number;
+    ip?: string;
     error?: string;
     requestHeaders?: RequestRecord["requestHeaders"];
     responseHeaders?: RequestRecord["responseHeaders"];
@@ -96,6 +97,7 @@ export function recordRequests(events: TabEvents, tabId: number): () => void {
     const record = underWay.get(details.requestId);
     if (!record) return;
     record.status = details.statusCode ?? record.status;
+    record.ip = details.ip ?? record.ip;
     record.error = details.error;
     record.requestHeaders = details.requestHeaders ?? record.requestHeaders;
     record.responseHeaders = details.responseHeaders ?? record.responseHeaders;
