@@ -28,10 +28,10 @@ let lastId = 0;
 let isConnected = false;
 /** What an agent has done here may yet be sent, so messages wait even while the gate is away. */
 let isGuarding = false;
-/** What was sent before the content script came. The gate learns the page's habits from it. */
-let early: Array<Pick<Waiting, "url" | "data">> | undefined = [];
+/** The content script may come after the page's first message, which waits for it. */
+let isAwaitingGate = true;
 
-function announce(id: number, { url, data }: Pick<Waiting, "url" | "data">): void {
+function announce({ id, url, data }: Waiting): void {
   const isBinary = typeof data !== "string";
   const text = isBinary ? (data instanceof Uint8Array ? decoder.decode(data.subarray(0, LONGEST_SHOWN)) : "") : data;
   post(TELL_EVENT, { kind: "message", id, url, isBinary, text: text.slice(0, LONGEST_SHOWN) });
@@ -57,17 +57,20 @@ function settle(which: (waiting: Waiting) => boolean, mayGo: boolean): void {
   }
 }
 
+function isFree(): boolean {
+  return !isConnected && !isGuarding && !isAwaitingGate;
+}
+
 function hold(channel: object, message: Pick<Waiting, "url" | "data" | "deliver">): void {
   const queue = queues.get(channel) ?? [];
-  if (early && early.length < MOST_WAITING) early.push(message);
   // A server hangs up on a client that falls silent while the user decides.
   const isHeartbeat = queue.length > 0 && typeof message.data === "string" && HEARTBEAT.test(message.data);
-  if ((!isConnected && !isGuarding) || isHeartbeat) return void message.deliver();
+  if (isFree() || isHeartbeat) return void message.deliver();
   if (queue.length >= MOST_WAITING) return;
   const waiting = { ...message, id: ++lastId, endWork: startWork() };
   queues.set(channel, queue);
   queue.push(waiting);
-  if (isConnected) announce(waiting.id, waiting);
+  if (isConnected) announce(waiting);
 }
 
 export function answerMessage(id: number, mayGo: boolean): void {
@@ -75,21 +78,22 @@ export function answerMessage(id: number, mayGo: boolean): void {
 }
 
 export function guardMessages(guards: boolean): void {
+  const wasGuarding = isGuarding;
   isGuarding = guards;
-  if (!guards && !isConnected) settle(() => true, false);
+  isAwaitingGate = false;
+  if (isFree()) settle(() => true, !wasGuarding);
 }
 
 export function connectSockets(connected: boolean): void {
   if (connected === isConnected) return;
   isConnected = connected;
+  isAwaitingGate = false;
   // Nobody is left to answer for those that the gate was asked about.
   if (!connected) {
     settle(() => true, !isGuarding);
     return;
   }
-  for (const message of early ?? []) announce(0, message);
-  early = undefined;
-  for (const waiting of [...queues.values()].flat()) announce(waiting.id, waiting);
+  for (const waiting of [...queues.values()].flat()) announce(waiting);
 }
 
 /** The page may reuse its buffer as soon as send returns. */
@@ -124,7 +128,7 @@ function watchSharedWorkers(): void {
 
 export function watchSockets(): void {
   wrapAlways(WebSocket.prototype, "send", (original, args, socket) => {
-    if (socket.readyState !== WebSocket.OPEN || (!isConnected && !isGuarding && !early)) return original(...args);
+    if (socket.readyState !== WebSocket.OPEN || isFree()) return original(...args);
     const data = copyOf(args[0]);
     const deliver = (): boolean => socket.readyState === WebSocket.OPEN && original(data) === undefined;
     return hold(socket, { url: socket.url, data, deliver });

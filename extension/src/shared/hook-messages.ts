@@ -56,7 +56,6 @@ export interface Progress {
 export type ConsoleLevel = "error" | "warning" | "info" | "debug";
 
 export interface SocketMessage {
-  /** 0 for one that has gone already. */
   id: number;
   url: string;
   text: string;

@@ -89,11 +89,15 @@ async function dropDenied({ id, frames, navigation, changed }: HeldTab): Promise
   const { commits } = navigation.progress;
   await Promise.race([frames.get(0)?.send("answerLeave", true).catch(ignore), delay(LEAVE_MS)]);
   await platform.go(id, navigation.method === "GET" ? { move: "reload" } : { url: navigation.url });
-  await changed.until(() => navigation.progress.commits !== commits, RELOAD_MS);
+  if (!(await changed.until(() => navigation.progress.commits !== commits || navigation.failure, RELOAD_MS)))
+    throw new Failure("timeout", "That tab holds a change that you denied, and has not reloaded yet. Try again.");
+  // The old page's last requests have been judged by the time that the new one answers.
+  const top = isSuspended() ? undefined : await frames.connected(0);
+  await Promise.race([top?.send("ping").catch(ignore), delay(RELOAD_MS)]);
 }
 
 export async function release(tab: HeldTab, why = "the user took that tab back."): Promise<void> {
-  if (tab.marks.holdsDenied && !tab.lent) await dropDenied(tab).catch(ignore);
+  if (tab.marks.holdsDenied && !tab.lent) await dropDenied(tab);
   letGo(tab, new Failure("tab_closed", `${why} browser_tabs lists the others.`), "released");
   tab.frames.free().catch(ignore);
   await Promise.all([platform.release(tab.id), unmarkTab(tab)]);
@@ -169,7 +173,9 @@ export async function cleanUp(beforeClosing: () => Promise<void>): Promise<void>
     if (tab.lent || tab.handedOver || tab.msIdle < (tab.agent.hasLeft ? ABANDONED_MS : IDLE_MS)) continue;
     // One that the user has looked at or typed in may hold their work by now.
     const isWanted = Number.isFinite(tab.msSinceUserInput) || (await chrome.tabs.get(tab.id)).active;
-    await (isWanted ? release(tab, "that tab was idle and went to the user.") : close(tab, beforeClosing));
+    await (isWanted ? release(tab, "that tab was idle and went to the user.") : close(tab, beforeClosing)).catch(
+      ignore,
+    );
   }
   for (const agent of allAgents()) {
     if (Date.now() - agent.lastSeen > FORGOTTEN_AGENT_MS && tabsOf(agent).length === 0) dismiss(agent.key);

@@ -29,14 +29,7 @@ async function relay(guard: RequestGuard, tab: HeldTab, frame: Frame, message: S
   const ending = (): Promise<Ending> =>
     Promise.race([deliveries.of(`${frame.document} ${id}`), frame.gone.then(() => ({}))]);
   const request = { tabId: tab.id, kind: "data", method: SOCKET_METHOD, from: frame.url.href, isBinary } as const;
-  const mayGo = await guard.mayGo({
-    ...request,
-    url,
-    body: () => text,
-    ending: id ? ending : async () => ({}),
-    hasGone: id === 0,
-  });
-  if (id) await frame.send("answerMessage", id, mayGo);
+  await frame.send("answerMessage", id, await guard.mayGo({ ...request, url, body: () => text, ending }));
 }
 
 function onEvent(guard: RequestGuard, tab: HeldTab, frame: Frame, event: FrameEvent): void {

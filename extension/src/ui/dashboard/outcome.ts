@@ -10,6 +10,7 @@ const IN_WORDS: Partial<Record<Code | "ok" | "unanswered", string>> = {
   paused: "Refused while paused",
   cancelled: "Cancelled",
   draft: "Refused in a draft",
+  private_text: "Refused: private text",
   read_only: "Refused: read-only agent",
   site_blocked: "Refused: blocked site",
   site_not_allowed: "Refused: unlisted site",
