@@ -6,7 +6,13 @@ export function rulesOf(changes) {
   const list = (name) => policy[name].map((entry) => ruleOf(entry, name === "block"));
   return {
     policy,
-    lists: { allow: list("allow"), read: list("read"), block: list("block"), private: list("private"), public: list("public") },
+    lists: {
+      allow: list("allow"),
+      read: list("read"),
+      block: list("block"),
+      private: list("private"),
+      public: list("public"),
+    },
     paused: false,
     daemonPort: 17391,
   };

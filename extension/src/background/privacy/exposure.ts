@@ -1,6 +1,7 @@
 // What one agent has seen and written, as far as private text is concerned. The gate judges by it.
 
 import { ignore } from "../../shared/failure";
+import { isWeb } from "../../shared/sites";
 import { hashOf } from "../../shared/text";
 import { delay, Signal } from "../signal";
 import type { Agent } from "../tabs/agent";
@@ -18,7 +19,7 @@ const MOST_EXCERPTED = 2_000_000;
 const LONGEST_EXCERPT = 300_000;
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}@._-]{2,}[\p{L}\p{N}]/gu;
 const MOST_MARKED = 200;
-const OUR_FIELDS = new Set(["role", "kind", "document", "states"]);
+const OUR_FIELDS = new Set(["role", "kind", "document", "states", "url"]);
 
 /** What outlives a restart of the worker. It may hold typed text, and so is never written to a disk. */
 interface Kept {
@@ -111,7 +112,7 @@ class Exposure {
 
   /** Whether a request to another site may hold what the agent wrote. Without `from`, any site may have made it. */
   async hadHandIn(tab: HeldTab, from: URL | null, lead: Omit<Lead, "composing">): Promise<boolean> {
-    const [to, own] = await Promise.all([domainOf(lead.url), from?.hostname && domainOf(from)]);
+    const [to, own] = await Promise.all([domainOf(lead.url), from && isWeb(from) && domainOf(from)]);
     // A popup has no document of its own yet.
     const tabs = tab.navigation.progress.commits === 0 && !tab.marks.composing ? tabsOf(tab.agent) : [tab];
     const isSuspect = ([domain, written]: [string, Written]): boolean =>
