@@ -298,6 +298,7 @@ func TestWithNobodyToAskOnlyAListedSiteIsKeptPrivate(t *testing.T) {
 		s.Must("navigate", "url", s.site.At("other.localhost", "/hit/?d=free"))
 		s.Must("navigate", "url", s.site.At("mail.localhost", "/inbox"))
 		s.MustFail("private_text", "navigate", "url", s.site.At("other.localhost", "/hit/?d=kept"))
+		h.Contains(t, s.Call("script", "code", `await browser.navigate({url: "`+s.site.At("other.localhost", "/hit/?d=kept")+`"})`).Text, "private_text")
 		s.Must("click", "target", "a")
 		s.MustFail("private_text", "type", "target", "#line", "text", "kept")
 		s.MustFail("private_text", "press_key", "key", "k")
