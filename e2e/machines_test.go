@@ -82,6 +82,11 @@ func TestASnapBrowserFromAFailedSetupToItsRestartAndUninstall(t *testing.T) {
 			t.Fatal("daemon stop left the browser open")
 		}
 
+		writeProgram(t, w.Home.Path("browsers", family, "pairing.json"), `{"version":1,"na`)
+		h.Contains(t, w.MustRun(t, 3, "tabs", "list"), "pairing.json is damaged", "drawbridge launch "+family)
+		w.MustRun(t, 0, "launch", snap, "--headless")
+		w.MustRun(t, 0, "daemon", "stop")
+
 		h.Contains(t, w.MustRun(t, 0, "doctor"), family+" opens on demand, and its extension answers")
 		writeProgram(t, snap, broken)
 		h.Contains(t, w.MustRun(t, 1, "doctor"), family+" does not open")
@@ -113,5 +118,9 @@ func TestDamagedFilesAreNamedAndCanBeMended(t *testing.T) {
 	pairing := w.Home.Path("browsers", "firefox", "pairing.json")
 	writeProgram(t, pairing, `{"version":1,"na`)
 	h.Contains(t, w.MustRun(t, 1, "doctor"), "FAIL  pairing", "pairing.json is damaged")
-	h.Contains(t, w.MustRun(t, 3, "tabs", "list"), "pairing.json is damaged")
+	h.Contains(t, w.MustRun(t, 3, "tabs", "list"), "pairing.json is damaged", "pair --revoke firefox")
+	w.MustRun(t, 0, "pair", "--revoke", "firefox")
+	if _, err := os.Stat(pairing); err == nil {
+		t.Error("the damaged pairing is still there")
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"drawbridge/internal/home"
 	"drawbridge/internal/launch"
@@ -66,12 +67,25 @@ func (s Store) Get(name string) (p Pairing, err error) {
 		return p, err
 	}
 	if err := json.Unmarshal(data, &p); err != nil || p.Secret == "" {
-		return p, fmt.Errorf("%s is damaged; delete it to pair that browser anew", file)
+		return Pairing{}, fmt.Errorf("%s %w; %s", file, errDamaged, s.howToPairAgain(name))
 	}
 	if p.Version > formatVersion {
 		return p, fmt.Errorf("%s was written by a newer release; update drawbridge", file)
 	}
 	return p, nil
+}
+
+var errDamaged = errors.New("is damaged")
+
+// isUnusable says whether Get found nothing that a new pairing could destroy.
+func isUnusable(err error) bool { return errors.Is(err, os.ErrNotExist) || errors.Is(err, errDamaged) }
+
+// howToPairAgain does not have the user delete a profile's pairing: without one, a call would open another browser.
+func (s Store) howToPairAgain(name string) string {
+	if exists(s.profileDir(name)) && !strings.Contains(name, throwawayMark) {
+		return "run drawbridge launch " + name + ", which pairs that profile anew and keeps its sign-ins and vault"
+	}
+	return "run drawbridge pair --revoke " + name + ", and connect that browser again"
 }
 
 // All lists the pairings that can be read, by name.
@@ -108,7 +122,7 @@ func (s Store) names() (names []string) {
 // Put stores a pairing. Without a secret it keeps that of an earlier one of that name, or makes one.
 func (s Store) Put(p Pairing) (Pairing, error) {
 	earlier, err := s.Get(p.Name)
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
+	if err != nil && !isUnusable(err) {
 		return p, err
 	}
 	p.Secret = cmp.Or(p.Secret, earlier.Secret, home.NewSecret())

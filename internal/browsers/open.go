@@ -34,7 +34,7 @@ func (s Store) Open(ctx context.Context, plan Plan, connected func(context.Conte
 	}
 	defer lock.Close()
 	earlier, err := s.Get(plan.Name)
-	if errors.Is(err, os.ErrNotExist) {
+	if isUnusable(err) {
 		err = s.Close(plan.Name) // Without its pairing, a browser that runs could never connect.
 	}
 	if err != nil {

@@ -14,7 +14,11 @@ import (
 	"drawbridge/internal/launch"
 )
 
-const maxPolicyBytes = 1 << 20
+const (
+	maxPolicyBytes = 1 << 20
+	// throwawayMark is in the name of every throwaway browser.
+	throwawayMark = "-temp-"
+)
 
 // Plan is a browser to open.
 type Plan struct {
@@ -61,7 +65,7 @@ func NewPlan(flags Flags) (plan Plan, err error) {
 	}
 	plan.Name = plan.executable.Product
 	if plan.throwaway {
-		plan.Name += "-temp-" + strings.ToLower(rand.Text()[:6])
+		plan.Name += throwawayMark + strings.ToLower(rand.Text()[:6])
 	}
 	return plan, nil
 }
