@@ -225,7 +225,7 @@ func TestTheVaultKeepsItsRecordsThroughEveryChange(t *testing.T) {
 		other.User.Connect()
 		page = other.Dashboard("vault")
 		restore(page, file, passphrase)
-		page.AwaitText("wrong")
+		page.AwaitText("wrong, or that copy is damaged")
 		restore(page, []byte(strings.Replace(string(file), `"salt": "`, `"salt": "!`, 1)), "new passphrase")
 		page.AwaitText("salt is damaged")
 		// A record that was moved to another origin does not open, and costs no other record.

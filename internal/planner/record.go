@@ -116,7 +116,7 @@ func (r *record) conclude(how *ending) {
 	r.Status, r.Message, r.detail = how.status, how.message, how.detail
 	r.settleInterrupted()
 	if label, lost := r.lostSecret(); lost && how.status != paused {
-		r.Message += " The secret on the page was not stored as " + label + ". Take it from the run's tab, or revoke it."
+		r.Message += " The site's secret was not stored as " + label + ". Copy it while the run's tab is open, or revoke it."
 	}
 }
 

@@ -5,6 +5,10 @@ import { quote } from "../../shared/text";
 import { freeLabel, labelKey, MOST_RECORDS, open, type Secret, sealed, type VaultRecord } from "./records";
 import * as vault from "./vault";
 
+/** A changed digit in the salt cannot be told from a wrong passphrase. */
+const DOES_NOT_OPEN =
+  "That passphrase is wrong, or that copy is damaged. It needs the passphrase that it was made with.";
+
 interface Opened {
   record: VaultRecord;
   secret: Secret | undefined;
@@ -12,7 +16,7 @@ interface Opened {
 
 /** `isWhole` is false if a record was damaged, and so is left behind. */
 export async function merge(source: vault.Stored, passphrase: string): Promise<{ report: string; isWhole: boolean }> {
-  const sourceKey = await vault.keyFor(source, passphrase);
+  const sourceKey = await vault.keyFor(source, passphrase, DOES_NOT_OPEN);
   await openOwnVault(passphrase);
   const arriving = await openAll(sourceKey, source.records);
   return vault.change(async (key, current) => {

@@ -102,12 +102,16 @@ export function change<T>(job: (key: CryptoKey, current: Stored) => Promise<T>):
 }
 
 /** A damaged check must not lock the user out of records that are whole. */
-export async function keyFor(contents: Contents, passphrase: string): Promise<CryptoKey> {
+export async function keyFor(
+  contents: Contents,
+  passphrase: string,
+  ifWrong = "That passphrase is wrong.",
+): Promise<CryptoKey> {
   if (contents.version !== 1) throw refusal("That was written by a newer release. Update Drawbridge.");
   const candidate = await deriveKey(passphrase, contents.derivation);
   if (await unseal(candidate, CHECK, { ...contents.check })) return candidate;
   for (const record of contents.records) if (await open(candidate, record)) return candidate;
-  throw refusal("That passphrase is wrong. Nothing was changed.");
+  throw refusal(`${ifWrong} Nothing was changed.`);
 }
 
 async function freshKey(passphrase: string): Promise<[CryptoKey, Pick<Contents, "version" | "derivation" | "check">]> {
