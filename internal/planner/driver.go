@@ -35,6 +35,8 @@ type driver struct {
 	news   string
 	misses int
 	visits visits
+	// looks counts the turns that did not find the control of the recipe's next step.
+	looks int
 }
 
 func (d *driver) drive(ctx context.Context, key string, resumed bool) *ending {

@@ -5,11 +5,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"drawbridge/internal/planner/action"
 	"drawbridge/internal/planner/recipe"
 	"drawbridge/internal/protocol"
 )
+
+// mostLooks bounds how often a replay looks again for a control, which a slow page may not have drawn yet.
+const mostLooks = 10
+
+var betweenLooks = 500 * time.Millisecond
 
 // replay takes the recipe's next step.
 func (d *driver) replay(ctx context.Context) error {
@@ -38,6 +44,9 @@ func (d *driver) replay(ctx context.Context) error {
 	if next.HasControl() {
 		switch found := next.Find(d.seen.Controls); len(found) {
 		case 0:
+			if d.looks < mostLooks {
+				return d.lookAgain(ctx)
+			}
 			return d.missing(where)
 		case 1:
 			a.Ref, a.Role, a.Name = found[0].Ref, found[0].Role, found[0].Name
@@ -45,6 +54,7 @@ func (d *driver) replay(ctx context.Context) error {
 			return d.fallBack(fmt.Sprintf("%s finds %d such controls", where, len(found)), "")
 		}
 	}
+	d.looks = 0
 	failure, err := d.perform(ctx, a, step{Action: next, Replayed: true})
 	if err != nil || failure == nil || isStale(failure) || d.Steps[len(d.Steps)-1].Unsure {
 		return err
@@ -53,6 +63,16 @@ func (d *driver) replay(ctx context.Context) error {
 		return pauseFor(failure.Code, whatHappened(failure), where+" did not open its page; check that the site is up")
 	}
 	return d.fallBack(where+" failed with "+failure.Code, whatHappened(failure))
+}
+
+func (d *driver) lookAgain(ctx context.Context) error {
+	d.looks++
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(betweenLooks):
+		return nil
+	}
 }
 
 // missing explains a control that is not there. Mostly the site has refused the step before, and says why.

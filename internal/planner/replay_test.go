@@ -8,6 +8,23 @@ import (
 	"drawbridge/internal/protocol"
 )
 
+func TestMain(m *testing.M) {
+	betweenLooks = 0
+	m.Run()
+}
+
+func TestAReplayWaitsAtEachStepForAPageThatDrawsLate(t *testing.T) {
+	w, looks := newWorld(t), 0
+	w.browser.onObserve = func(seen *Observation) error {
+		if looks++; looks%mostLooks != 0 {
+			seen.Text, seen.Controls = "Loading", nil
+		}
+		return nil
+	}
+	w.mustRun(replayOf("gitea-token"), done)
+	w.wantActions(wholeStory)
+}
+
 func TestAReplayNeedsNoModel(t *testing.T) {
 	w := newWorld(t)
 	request := replayOf("Gitea-Token")
