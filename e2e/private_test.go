@@ -230,7 +230,7 @@ func TestEachAnswerAboutACarryCoversWhatItSays(t *testing.T) {
 		s.Must("navigate", "url", inbox)
 		done := carry(s.Agent, "new.test", "Kestrel+or+falcon")
 		question := w.Question()
-		h.Contains(t, question.Text(), "mail.corp.test", "new.test", "falcon", "has not been to that site")
+		h.Contains(t, question.Text(), "mail.corp.test", "new.test", "falcon", "is not listed")
 		var marked string
 		if question.Eval(`[...new Set([...document.querySelectorAll("mark")].map((mark) => mark.textContent))].join()`, &marked); marked != "Kestrel" {
 			t.Errorf("marked: %q", marked)

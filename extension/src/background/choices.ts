@@ -37,4 +37,4 @@ export const READS = lasting("reads", "This only reads", "Requests like this one
 
 export const FOR_PAIR = lasting("agent", "From here to there, for this agent", "Any text, until it leaves");
 export const PAIR_ALWAYS = lasting("always", "Always allow this pair", "Any text in this direction, by every agent");
-export const NOT_PRIVATE = lasting("public", "That site is not private", "What agents read there may go anywhere");
+export const NOT_PRIVATE: Choice = { id: "public", label: "That site is not private", tone: "plain" };

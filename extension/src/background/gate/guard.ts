@@ -53,7 +53,14 @@ function refuse(tab: HeldTab, request: Outgoing, error: unknown): void {
 async function mayGoUnclaimed(request: Outgoing): Promise<boolean> {
   if (!isHarmless(request)) return false;
   const sender = request.kind === "data" ? await likelySender(request) : undefined;
-  return sender ? mayChange(sender, request) : true;
+  if (!sender) return true;
+  try {
+    await holdCarry(sender, request, operationOf(request));
+  } catch (error) {
+    refuse(sender, request, error);
+    return false;
+  }
+  return mayChange(sender, request);
 }
 
 /** A page can make a request out of what the agent wrote there, as with a link, a form or a redirect. */

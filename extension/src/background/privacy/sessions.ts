@@ -89,7 +89,8 @@ function showsPrivacy({ requestHeaders, isTopLevel, ip = "" }: RequestRecord): b
 
 /** For a document that was read in that tab, with the cookies that its site has now. */
 export async function seemsPrivate(url: URL, tab: HeldTab | undefined, cookies: Cookie[]): Promise<boolean> {
-  if (!url.hostname || tab?.lent || isOnPrivateNetwork(url) || signedIn.has(await domainOf(url))) return true;
+  if (!url.hostname) return url.protocol === "file:";
+  if (tab?.lent || isOnPrivateNetwork(url) || signedIn.has(await domainOf(url))) return true;
   const isOwn = ({ url: address, documentUrl }: RequestRecord): boolean =>
     [address, documentUrl].some((one) => one.startsWith(`${url.origin}/`));
   const hasSession = cookies.some(isSession) && (await events.run(async () => cookies.some(isSession)));

@@ -97,8 +97,8 @@ export function carryQuestion(
   const marked = reading.wordsSeenIn(shownTexts.map(({ value }) => value).join("\n"));
   const seen =
     marked.length > 0 ? marked.join(", ") : "None of these words, but an agent can reword or encode what it read.";
-  const newSite =
-    isNewSite && "The agent has not been to that site. If you allow this, it may also read and act there.";
+  const newSite = isNewSite && `${site} is not listed. If you allow this, the agent may also read and act there.`;
+  const notPrivate = { ...NOT_PRIVATE, covers: `Text from ${namesOf(from)} may go anywhere` };
   const areSites = from.every((source) => source.site.startsWith("http"));
   return {
     kind: "carry",
@@ -107,6 +107,6 @@ export function carryQuestion(
     warning: [newSite, warning].filter(Boolean).join(" ") || undefined,
     facts: [{ label: "Action", value: what }, ...shownTexts, { label: "Also in what it read", value: seen }, ...facts],
     marked,
-    choices: [ONCE, FOR_PAIR, ...(mayLast ? [PAIR_ALWAYS] : []), ...(mayLast && areSites ? [NOT_PRIVATE] : []), DENY],
+    choices: [ONCE, FOR_PAIR, ...(mayLast ? [PAIR_ALWAYS] : []), ...(mayLast && areSites ? [notPrivate] : []), DENY],
   };
 }
