@@ -25,10 +25,6 @@ var _ = define(Tool{
 	if strings.TrimSpace(in.URL) == "" {
 		return api.Result{}, badArguments("the url is empty.")
 	}
-	if strings.EqualFold(strings.TrimSpace(in.URL), "about:blank") {
-		// No site owns an empty page, so a tab is not led there. A new one starts there.
-		return c.arrived(send(c, protocol.OpenTab, protocol.OpenTabArgs{}))
-	}
 	budget, err := Budgeted{MaxTokens: in.MaxTokens}.budget(Saved{})
 	if err != nil {
 		return api.Result{}, err
@@ -47,7 +43,6 @@ func moveInHistory(move string) func(*Call, OnTab) (api.Result, error) {
 var (
 	_ = define(Tool{Name: "navigate_back", Effect: Browses, Returns: aPage, Description: "Go back."}, moveInHistory("back"))
 	_ = define(Tool{Name: "navigate_forward", Group: "browse", Effect: Browses, Returns: aPage, Description: "Go forward."}, moveInHistory("forward"))
-	_ = define(Tool{Name: "reload", Group: "browse", Effect: MayWrite, Returns: aPage, Description: "Load the page again."}, moveInHistory("reload"))
 )
 
 type tabsInput struct {

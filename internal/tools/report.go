@@ -119,6 +119,9 @@ func (c *Call) changed(outcome protocol.Outcome, err error) (api.Result, error) 
 }
 
 func (r *report) addChanges(c *Call, p *protocol.Page) (added bool) {
+	if r.addReloaded(c, p) {
+		return true
+	}
 	now, before := c.agent.remember(c.tabKey(p.Tab), p)
 	if before == nil || before.unseen {
 		r.addSnapshot(c, p, now, snapshotTokens, nil)
