@@ -1,9 +1,15 @@
 package e2e
 
 import (
+	"bytes"
+	"image/png"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
+	"strconv"
+	"strings"
 	"testing"
 
 	h "drawbridge/e2e/harness"
@@ -74,6 +80,45 @@ func TestPromptsWrittenForOtherToolsGetWhatTheyExpect(t *testing.T) {
 		h.Contains(t, s.Must("network_request", "index", int(index[0]-'0')), "a=1", "page not found")
 		h.Contains(t, s.Must("console_messages", "level", "error"), "/missing: status 404")
 		h.Contains(t, s.MustFail("no_tab", "tabs", "action", "select", "index", 7), "<page untrusted>\n0: "+s.site.URL("/page1"))
-		s.Must("navigate", "url", "about:blank")
+
+		picture := "\x89PNG\r\n\x1a\n\x00\xff\xfe pixels"
+		for name, body := range map[string]string{"picture": picture, "keyed": picture + "\x00token=ghp_" + strings.Repeat("a1B2c3", 6) + "\x00"} {
+			s.site.HandleFunc("/"+name, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) })
+		}
+		s.open(`<script>fetch("/picture").then((r) => r.blob()).then(() => fetch("/keyed")).then((r) => r.blob()).then(() => document.write("Fetched"))</script>`)
+		s.Must("wait_for", "text", "Fetched")
+		save := func(name string) h.Result {
+			index, _ := strconv.Atoi(regexp.MustCompile(`(\d+)\. GET`).FindStringSubmatch(s.Must("network_requests", "filter", name))[1])
+			return s.Call("network_request", "index", index, "part", "response-body", "filename", s.World.Family+name)
+		}
+		h.Contains(t, save("keyed").Text, "secret_refused: ")
+		save("picture")
+		if saved, err := os.ReadFile(filepath.Join(s.Process.Dir, s.World.Family+"picture")); string(saved) != picture {
+			t.Errorf("the saved body is %q (%v)", saved, err)
+		}
+	})
+}
+
+func TestAPictureHasRefsForTheMouse(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		s.open(`<body style="margin:0"><canvas id="pad" width="200" height="100" style="display:block;background:#eee"></canvas>
+<svg width="200" height="60" style="display:block"><circle id="dot" cx="150" cy="30" r="10"/></svg><p id="out"></p>
+<iframe srcdoc="<button>Inner</button>"></iframe><button style="position:absolute;top:3000px">Far</button>
+<script>document.addEventListener("click", ({ target }) => target.id === "dot" && out.append("Hit the dot"));
+const corners = new Set(); document.addEventListener("mousemove", (e) => e.buttons && e.x % 50 + e.y % 30 === 0 && corners.add(e.x + "," + e.y));
+document.addEventListener("mouseup", () => { out.textContent = "Drew " + [...corners].join(" "); corners.clear() })</script>`)
+		shot := s.Call("take_screenshot", "refs", true, "type", "png")
+		h.Contains(t, shot.Text, "shows 3 refs", " at 150,130.")
+		picture, err := png.Decode(bytes.NewReader(shot.Image))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if red, green, blue, _ := picture.At(140, 121).RGBA(); red == green && green == blue {
+			t.Error("the picture has no frame around the dot")
+		}
+		h.Contains(t, s.Must("mouse", "action", "click", "target", s.Ref("leave out:")), "Hit the dot")
+		path := []h.Args{{"x": -50, "y": 10}, {"x": -50, "y": 40}, {"x": 50, "y": 40}, {"x": 50, "y": -20}}
+		h.Contains(t, s.Must("mouse", "action", "drag", "target", s.Ref("canvas"), "path", path), "50,90 150,90", "150,30")
+		s.MustFail("bad_arguments", "mouse", "action", "click", "x", 1)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,12 +69,16 @@ func TestTheBrowsersOwnPromptsAndPagesAreNamed(t *testing.T) {
 		untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
 		untrusted.StartTLS()
 		defer untrusted.Close()
-		refused := s.Call("navigate", "url", untrusted.URL)
-		// A Firefox that has run for long has been seen to show its error page with no cause that we could name.
-		if s.World.Family != "firefox" || !strings.HasPrefix(refused.Text, "tab_unresponsive: ") {
-			h.Contains(t, refused.Text, "load_failed: ", "certificate")
+		for range 2 {
+			h.Contains(t, s.MustFail("load_failed", "navigate", "url", untrusted.URL), "certificate", "browser_ask_user")
 		}
+		h.Contains(t, s.MustFail("load_failed", "snapshot"), "certificate")
 		h.Contains(t, s.open("<h1>Still here</h1>"), "Still here")
+
+		untrusted.Close()
+		h.Contains(t, s.MustFail("load_failed", "navigate", "url", untrusted.URL), "CONNECTION_REFUSED")
+		h.Contains(t, s.Must("navigate", "url", s.site.URL("/file")), "Download complete")
+		s.MustFail("load_failed", "navigate", "url", serve("/broken", 200, "not gzip at all", "Content-Encoding", "gzip"))
 	})
 }
 
@@ -154,5 +159,47 @@ func TestAnimationsAndMovesWithinAPageAreWaitedFor(t *testing.T) {
 		h.Contains(t, s.Must("navigate", "url", address+"#two"), "Route #two")
 		h.Contains(t, s.Must("navigate_back"), "Route home")
 		h.Contains(t, s.Click("Slide"), "Slid open")
+	})
+}
+
+func TestFramesWithoutAnOriginBelongToThePageThatWroteThem(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		s.site.Page("/stranger", `<script>location = "data:text/html,<p>planted</p>"</script>`)
+		s.open(`<iframe sandbox="allow-scripts" srcdoc="<input aria-label=Town oninput='out.textContent = this.value + 1'><p id=out>"></iframe>
+<iframe sandbox srcdoc="No scripts"></iframe><iframe src="http://other.localhost:PORT/stranger"></iframe>
+<iframe src="data:text/html,<button onclick='this.after(777)'>Count</button>"></iframe>`)
+		h.Contains(t, s.Must("type", "target", `textbox "Town"`, "text", "Rye"), "Rye1")
+		h.Contains(t, s.Must("click", "target", `button "Count"`), "777")
+		h.Contains(t, s.Must("navigate", "url", "about:blank"), "The tab is empty.")
+		s.MustFail("no_page", "snapshot")
+		h.Lacks(t, s.Must("tabs", "action", "list"), "1: ")
+		s.Must("navigate_back")
+		s.Must("wait_for", "text", "No scripts")
+		h.Lacks(t, s.Seen(), "planted")
+	})
+}
+
+func TestALongPageThatLoadsAgainIsToldByItsChanges(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		names := []string{"Ann", "Bob", "Cy", "Di"}
+		s.site.HandleFunc("/people", func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodPost {
+				names = slices.DeleteFunc(names, func(name string) bool { return name == r.FormValue("name") })
+				http.Redirect(w, r, "/people", http.StatusSeeOther)
+				return
+			}
+			fmt.Fprintf(w, `<!doctype html><h1>People</h1><p>%s</p><form method="post">`, strings.Repeat("Some small print. ", 60))
+			for _, name := range names {
+				fmt.Fprintf(w, `<p>%[1]s</p><p><button name="name" value="%[1]s">Drop</button></p>`, name)
+			}
+		})
+		s.Must("navigate", "url", s.site.URL("/people"))
+		ann, cy := s.Ref(`Ann\nbutton "Drop"`), s.Ref(`Cy\nbutton "Drop"`)
+		got := s.Must("click", "target", ann)
+		h.Contains(t, got, "- Ann", "loaded again")
+		h.Lacks(t, got, "small print", "Bob")
+		s.MustFail("stale_ref", "click", "target", ann)
+		h.Contains(t, s.Must("reload"), "It is as before")
+		h.Contains(t, s.Must("click", "target", cy), "- Cy")
 	})
 }

@@ -19,11 +19,13 @@ type ActArgs struct {
 type Step struct {
 	Do     string  `json:"do" enum:"click,hover,scroll,type,fill,edit,keys,select,press,drag,drop,upload"`
 	Target *Target `json:"target,omitempty"`
-	// At stands in for Target: a place in the viewport.
+	// At is a place in the viewport or, with Target, an offset from its middle.
 	At *Point `json:"at,omitempty"`
 	// To and ToPoint are where a drag ends. With To, ToPoint is an offset from it, and Direction is the side of it.
 	To      *Target `json:"to,omitempty"`
 	ToPoint *Point  `json:"toPoint,omitempty"`
+	// Via is where a drag passes on its way. These, and ToPoint without To, count as At does.
+	Via []Point `json:"via,omitempty"`
 	// Text is what to type or fill in.
 	Text   string `json:"text,omitempty"`
 	Slowly bool   `json:"slowly,omitempty"`

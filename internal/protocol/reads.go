@@ -26,6 +26,8 @@ type ScreenshotArgs struct {
 	Sheet *int `json:"sheet,omitempty"`
 	// DevicePixels asks for the screen's own density instead of one pixel for each CSS pixel.
 	DevicePixels bool `json:"devicePixels,omitempty"`
+	// Marks asks where the picture shows things that can be pointed at.
+	Marks bool `json:"marks,omitempty"`
 }
 
 // Image is a screenshot with its secrets painted over.
@@ -36,6 +38,8 @@ type Image struct {
 	Notes []string `json:"notes,omitempty"`
 	// Sheets is how many the page fills, when one was asked for.
 	Sheets int `json:"sheets,omitempty"`
+	// Marks has a block of one part for each thing, with its box in the picture's pixels.
+	Marks *Page `json:"marks,omitempty"`
 }
 
 // Commands that read a page in other forms than a snapshot.
@@ -102,6 +106,8 @@ type RequestSummary struct {
 // RequestArgs names a request by its index.
 type RequestArgs struct {
 	Index int `json:"index"`
+	// Bytes asks for the response's body as a file, if it is not text.
+	Bytes bool `json:"bytes,omitempty"`
 }
 
 // RequestDetails has a request's headers and bodies, redacted.
@@ -111,4 +117,5 @@ type RequestDetails struct {
 	RequestBody     string         `json:"requestBody"`
 	ResponseHeaders string         `json:"responseHeaders"`
 	ResponseBody    string         `json:"responseBody"`
+	ResponseFile    *File          `json:"responseFile,omitempty"`
 }

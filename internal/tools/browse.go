@@ -12,38 +12,6 @@ import (
 	"drawbridge/internal/protocol"
 )
 
-type mouseInput struct {
-	Action    string   `json:"action" enum:"click,double_click,move,drag,scroll"`
-	X         float64  `json:"x"`
-	Y         float64  `json:"y"`
-	EndX      *float64 `json:"endX,omitempty"`
-	EndY      *float64 `json:"endY,omitempty"`
-	Button    string   `json:"button,omitempty" enum:"left,right,middle"`
-	Direction string   `json:"direction,omitempty" enum:"up,down,left,right"`
-	OnTab
-}
-
-var _ = define(Tool{
-	Name: "mouse", Group: "browse", Effect: Writes, Returns: aChange, Positional: []string{"action", "x", "y"}, Example: "click 320 240",
-	Description: "Use the mouse at a point, in the pixels of the last screenshot of the viewport. For canvases and maps.",
-}, func(c *Call, in mouseInput) (api.Result, error) {
-	step := protocol.Step{Do: in.Action, At: &protocol.Point{X: in.X, Y: in.Y}, Button: in.Button}
-	switch in.Action {
-	case "double_click":
-		step.Do, step.Double = "click", true
-	case "move":
-		step.Do = "hover"
-	case "scroll":
-		step.Direction = cmp.Or(in.Direction, "down")
-	case "drag":
-		if in.EndX == nil || in.EndY == nil {
-			return api.Result{}, badArguments("a drag needs endX and endY.")
-		}
-		step.ToPoint = &protocol.Point{X: *in.EndX, Y: *in.EndY}
-	}
-	return c.act(step)
-})
-
 type windowsInput struct {
 	Action string `json:"action,omitempty" enum:"list,new"`
 	URL    string `json:"url,omitempty"`

@@ -100,8 +100,15 @@ var _ = define(Tool{
 	Name: "network_request", Effect: Reads, Returns: []string{"request"}, Positional: []string{"index", "part"}, Example: "3 response-body",
 	Description: "One request's headers and bodies.",
 }, func(c *Call, in requestInput) (api.Result, error) {
-	details, err := send(c, protocol.ReadRequest, protocol.RequestArgs{Index: in.Index})
+	savesBody := in.Part == "response-body" && in.Filename != ""
+	details, err := send(c, protocol.ReadRequest, protocol.RequestArgs{Index: in.Index, Bytes: savesBody})
+	file := details.ResponseFile
+	details.ResponseFile = nil
 	c.give(func(d *api.Data) { d.Request = new(details) })
+	if file != nil {
+		file.Name = in.Filename
+		return api.Result{Files: []protocol.File{*file}}, err
+	}
 	text := describeRequest(details.Summary)
 	for _, part := range [][2]string{
 		{"request-headers", details.RequestHeaders}, {"request-body", details.RequestBody},

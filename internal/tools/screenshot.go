@@ -2,10 +2,12 @@ package tools
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"strings"
 
 	"drawbridge/internal/api"
+	"drawbridge/internal/page"
 	"drawbridge/internal/protocol"
 )
 
@@ -15,6 +17,7 @@ type screenshotInput struct {
 	FullPage bool   `json:"fullPage,omitempty"`
 	Type     string `json:"type,omitempty" enum:"png,jpeg,webp"`
 	Scale    string `json:"scale,omitempty" enum:"css,device"`
+	Refs     bool   `json:"refs,omitempty" jsonschema:"Draw refs on it"`
 	Saved
 	OnTab
 }
@@ -33,15 +36,25 @@ var _ = define(Tool{
 		return api.Result{}, badArguments("pass either a target or fullPage.")
 	}
 	format := cmp.Or(in.Type, formatOfExtension[strings.ToLower(path.Ext(in.Filename))], "jpeg")
-	image, err := send(c, protocol.Screenshot, protocol.ScreenshotArgs{
-		Target: target, FullPage: in.FullPage, Format: format, DevicePixels: in.Scale == "device",
-	})
+	args := protocol.ScreenshotArgs{Target: target, FullPage: in.FullPage, Format: format, DevicePixels: in.Scale == "device"}
+	if in.Refs {
+		if in.FullPage || format == "webp" {
+			return api.Result{}, badArguments("refs are drawn on a png or jpeg of the viewport or of a target. Scroll for the rest.")
+		}
+		args.Marks, args.Format = true, "png"
+	}
+	image, err := send(c, protocol.Screenshot, args)
 	if err != nil {
 		return api.Result{}, err
 	}
 	r := report(image.Notes)
 	if image.Scale != 1 {
 		r.add("The picture has %.3g pixels for each CSS pixel.", image.Scale)
+	}
+	if image.Marks != nil {
+		if image.Data, err = page.Labelled(image.Data, r.addLabels(c, image.Marks), format); err != nil {
+			return api.Result{}, err
+		}
 	}
 	result := r.result()
 	file := []protocol.File{{Name: cmp.Or(in.Filename, "screenshot."+format), MimeType: "image/" + format, Data: image.Data}}
@@ -52,3 +65,27 @@ var _ = define(Tool{
 	}
 	return result, nil
 })
+
+// addLabels gives each mark its ref, and lists those that no snapshot has.
+func (r *report) addLabels(c *Call, marks *protocol.Page) (labels []page.Label) {
+	c.agent.glance(c.tabKey(marks.Tab), marks)
+	ref := c.namer(marks.Tab)
+	var shapes []string
+	for _, block := range marks.Blocks {
+		for _, part := range block.Parts {
+			if part.Box == nil {
+				continue
+			}
+			label := page.Label{Text: ref(block.Document, part.Node, part.Text), Box: *part.Box}
+			labels = append(labels, label)
+			if box := label.Box; part.Role == "shape" {
+				shapes = append(shapes, fmt.Sprintf("[%s] at %.0f,%.0f", label.Text, box.X+box.Width/2, box.Y+box.Height/2))
+			}
+		}
+	}
+	r.add("The picture shows %d refs. Each is a target for any tool.", len(labels))
+	if len(shapes) > 0 {
+		r.add("Shapes that snapshots leave out: %s.", strings.Join(shapes, ", "))
+	}
+	return labels
+}

@@ -34,14 +34,15 @@ import { checkEdit, planEdit, replaceInModel, selectForEdit, wasEdited } from ".
 import { drag, draggableAround } from "./emulate/drag";
 import { insertText, pressKey } from "./emulate/keyboard";
 import { click, movePointer } from "./emulate/pointer";
-import { awaitChild, childFrameId, frameElementOf, introduce, placeOf, revealInChild } from "./frames";
+import { awaitChild, childFrameId, embeds, frameElementOf, introduce, placeOf, revealInChild } from "./frames";
 import { ask, askFor } from "./hooks";
 import { knownSecrets } from "./identity";
 import { matches } from "./native";
 import { elementOf, registerPlain } from "./nodes";
 import { takeLinks } from "./read/links";
+import { marks } from "./read/marks";
 import { markup } from "./read/markup";
-import { masks } from "./read/masks";
+import { masks, showsSecretPicture } from "./read/masks";
 import { outline, pageTitle } from "./read/page";
 import { report } from "./read/reports";
 import { match, showInContext, verified } from "./read/target";
@@ -61,6 +62,7 @@ export const calls: Implementation = {
   takeLinks,
   introduce,
   awaitChild,
+  embeds,
 
   outline,
   markup,
@@ -106,6 +108,8 @@ export const calls: Implementation = {
     return toBox(element.getBoundingClientRect());
   },
   masks,
+  marks,
+  showsSecretPicture,
   scrollTo: ({ x, y }) => window.scrollTo({ left: x, top: y, behavior: "instant" }),
 
   begin,

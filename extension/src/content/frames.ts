@@ -37,6 +37,11 @@ function frameElements(): Element[] {
   return queryAll("iframe, frame, object");
 }
 
+export function embeds(address: string): boolean {
+  const sourceOf = (frame: Element): string => frame.getAttribute("src") ?? frame.getAttribute("data") ?? "";
+  return frameElements().some((frame) => URL.parse(sourceOf(frame))?.href === address);
+}
+
 export function childFrameId(element: Element | undefined): number | undefined {
   return element && isFrame(element) ? ids.get(element) : undefined;
 }

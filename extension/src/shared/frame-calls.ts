@@ -151,6 +151,10 @@ export interface ReadCalls {
   viewport(): Viewport;
   /** Scrolls the element into view first. */
   boxOf(handle: Handle): Box;
+  /** What can be pointed at in the viewport, each with its box. */
+  marks(): Block[];
+  /** Whether the page shows a picture that is painted over in a screenshot. */
+  showsSecretPicture(): boolean;
   scrollTo(point: Point): void;
   scroll(handle: Handle | undefined, direction: Step["direction"], pixels: number | undefined): string | undefined;
   surveySecrets(): void;
@@ -215,7 +219,7 @@ export interface InputCalls extends EntryCalls {
   click(point: Point, press: Press): void;
   pressKey(chord: Chord): void;
   insertText(text: string): void;
-  drag(from: Point, to: Point): void;
+  drag(route: Point[]): void;
   drop(point: Point, data: Record<string, string>): boolean;
   setFiles(node: number): void;
   addScript(source: string): void;
@@ -229,6 +233,8 @@ export interface FrameCalls extends ReadCalls, InputCalls {
   learnSecrets(values: string[]): void;
   introduce(nonce: string): void;
   awaitChild(nonce: string, frameId: number): void;
+  /** Whether one of the document's frame elements names that very address. */
+  embeds(address: string): boolean;
 
   readStorage(area: StorageArgs["area"]): Array<[name: string, value: string]>;
   /** A null value removes the item. */

@@ -9,6 +9,9 @@ export interface SiteRule {
   port?: string;
 }
 
+/** No site owns it, and it has nothing to read. */
+export const EMPTY_PAGE = "about:blank";
+
 const STORES =
   /^(?:chromewebstore\.google\.com|addons\.mozilla\.org|microsoftedge\.microsoft\.com|addons\.opera\.com)$/;
 const LOOPBACK = /^(?:127\.[\d.]+|0\.0\.0\.0|\[::1?\]|(?:.+\.)?localhost)$/;

@@ -68,10 +68,9 @@ export async function locate(visit: Visit, target: Target, how: Search = "match"
 }
 
 /** What is under a point of the viewport, through any frames, and the point as that frame sees it. */
-async function locateAt(visit: Visit, at: Point): Promise<Located & { spot: Point }> {
-  const { pictureScale = 1 } = visit.marks;
+export async function locateAt(visit: Visit, at: Point): Promise<Located & { spot: Point }> {
   let reader = await visit.read();
-  let spot = { x: at.x / pictureScale, y: at.y / pictureScale };
+  let spot = at;
   for (;;) {
     const parent = reader;
     const { node, isFrame } = await parent.call("elementAt", spot);
@@ -82,12 +81,22 @@ async function locateAt(visit: Visit, at: Point): Promise<Located & { spot: Poin
   }
 }
 
+/** Maps an agent's points to the viewport. They count from a target's middle, or in the last picture's pixels. */
+export async function viewportPoints(visit: Visit, target: Target | undefined): Promise<(given: Point) => Point> {
+  const { pictureScale = 1 } = visit.marks;
+  if (!target) return ({ x, y }) => ({ x: x / pictureScale, y: y / pictureScale });
+  const { reader, handle } = await locate(visit, target);
+  await visit.patiently(() => reader.call("aim", handle, { enabled: false, describe: false }));
+  const box = await reader.inViewport(await reader.call("boxOf", handle), true);
+  return ({ x, y }) => ({ x: box.x + box.width / 2 + x, y: box.y + box.height / 2 + y });
+}
+
 /** Where the pointer is to go. */
 export async function locateSpot(
   visit: Visit,
   { target, at }: Pick<Step, "target" | "at">,
 ): Promise<Located & { spot: Spot }> {
-  if (!target && at) return locateAt(visit, at);
+  if (at) return locateAt(visit, (await viewportPoints(visit, target))(at));
   if (!target) throw new Failure("bad_arguments", "the step needs a target.");
   const located = await locate(visit, target);
   return { ...located, spot: located.handle };

@@ -7,12 +7,13 @@ import { Failure, ignore } from "../../shared/failure";
 import { shorten, withoutUnseen } from "../../shared/text";
 import type { LoggedRequest, Permit, Visit } from "../gate/permit";
 import { mask } from "../known-secrets";
+import { fileOf, typeOf } from "./response-file";
 
 type Headers = LoggedRequest["requestHeaders"];
 
 /** Only the rendered page tells what in them is secret or invisible. */
 const MARKUP = /html|svg/i;
-const TEXT = /^$|^text\/|json|xml|javascript|form-urlencoded|form-data|graphql/i;
+const TEXT = /^$|^text\/|json|[/+]xml|javascript|form-urlencoded|form-data|graphql/i;
 const LOOKS_LIKE_HTML = /<(?:!doctype html|html|body|div|span|input|p)[\s>]/i;
 
 const NO_FAULT = /^$|^closed$|^not followed|ABORT/;
@@ -65,10 +66,14 @@ function headerLines(headers: Headers): string {
   return headers.map(({ name, value = "" }) => `${name}: ${shorten(mask(redactHeader(name, value)), 1000)}`).join("\n");
 }
 
+function isFile(type: string): boolean {
+  return !MARKUP.test(type) && !TEXT.test(type);
+}
+
 async function bodyOf(headers: Headers, read: () => Promise<string | undefined> | string | undefined): Promise<string> {
-  const type = headers.find(({ name }) => name.toLowerCase() === "content-type")?.value ?? "";
+  const type = typeOf(headers);
   if (MARKUP.test(type)) return "(markup is withheld, as it may hold hidden text; read the page instead)";
-  if (!TEXT.test(type)) return "(not text)";
+  if (isFile(type)) return "(not text; the part response-body with a filename saves a response)";
   const body = await read();
   if (body && !/json|javascript/i.test(type) && LOOKS_LIKE_HTML.test(body))
     return bodyOf([{ name: "content-type", value: "text/html" }], read);
@@ -81,7 +86,10 @@ async function bodyOf(headers: Headers, read: () => Promise<string | undefined> 
       );
 }
 
-export function readRequest(permit: Permit, { index }: Commands["readRequest"]["args"]): Promise<RequestDetails> {
+export function readRequest(
+  permit: Permit,
+  { index, bytes }: Commands["readRequest"]["args"],
+): Promise<RequestDetails> {
   return afterSurvey(permit, async (visit) => {
     await visit.until(() => (visit.requests()[index - 1] ?? { durationMs: 0 }).durationMs !== undefined, ENDING_MS);
     const request = visit.requests()[index - 1];
@@ -96,7 +104,8 @@ export function readRequest(permit: Permit, { index }: Commands["readRequest"]["
     return {
       ...sent,
       responseHeaders: headerLines(response.headers),
-      responseBody: await bodyOf(response.headers, response.body),
+      responseBody: await bodyOf(response.headers, async () => (await response.body())?.text()),
+      responseFile: bytes && isFile(typeOf(response.headers)) ? await fileOf(visit, response) : undefined,
     };
   });
 }

@@ -2,7 +2,7 @@
 
 import type { Commands, NavigateArgs, Outcome } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
-import { parseAddress } from "../../shared/sites";
+import { EMPTY_PAGE, parseAddress } from "../../shared/sites";
 import type { Permit, Visit, WhichTab } from "../gate/permit";
 import { watching } from "./observe";
 
@@ -14,13 +14,20 @@ export function requireAddress(text: string): URL {
 }
 
 async function go(visit: Visit, where: NavigateArgs): Promise<Outcome> {
+  if (where.url === EMPTY_PAGE && (await visit.isEmpty()))
+    return { notes: [...visit.takeNotes(), "The tab is empty."] };
   const outcome = await watching(visit, (stage) => stage.navigate(where));
   const status = visit.pageStatus ?? 0;
   if (status >= 400 && outcome.page) outcome.notes?.push(`The server answered with status ${status}.`);
   return outcome;
 }
 
+function isEmptyPage(address: string): boolean {
+  return address.trim().toLowerCase() === EMPTY_PAGE;
+}
+
 async function checked(permit: Permit, address: string, tab: WhichTab): Promise<NavigateArgs> {
+  if (isEmptyPage(address)) return { url: EMPTY_PAGE };
   const url = requireAddress(address);
   await permit.checkAddress(url, tab);
   return { url: url.href };
@@ -34,7 +41,7 @@ export async function navigate(permit: Permit, { url = "", move }: Commands["nav
 
 export async function openTab(permit: Permit, { url, inWindow }: Commands["openTab"]["args"]): Promise<Outcome> {
   const tab = inWindow ? "new window" : "new";
-  const where = url && url.trim() !== "about:blank" ? await checked(permit, url, tab) : undefined;
+  const where = url && !isEmptyPage(url) ? await checked(permit, url, tab) : undefined;
   const arrive = async (visit: Visit): Promise<Outcome> => {
     visit.note(`This is tab ${visit.number}.`);
     return where ? go(visit, where) : { notes: visit.takeNotes() };

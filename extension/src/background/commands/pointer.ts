@@ -6,7 +6,7 @@ import type { Handle, Press } from "../../shared/frame-calls";
 import { modifiersOf } from "../../shared/keys";
 import { IS_NATIVE_OPTION } from "../../shared/native-option";
 import type { Reader, Spot, Visit } from "../gate/permit";
-import { locateSpot } from "./locate";
+import { locate, locateAt, locateSpot, viewportPoints } from "./locate";
 import type { Scene } from "./scene";
 
 export const PLAIN_PRESS: Press = { ...modifiersOf(), button: "left", count: 1 };
@@ -69,13 +69,31 @@ async function dragEnd(visit: Visit, reader: Reader, source: Handle, goal: Handl
   return end && !hasMoved ? end : goal;
 }
 
+function requireOneFrame(source: Reader, others: Array<{ reader: Reader }>): void {
+  if (others.some(({ reader }) => reader.document !== source.document))
+    throw new Failure("unsupported", "a drag must stay within one frame.");
+}
+
+/** All points are measured at once, since finding their target may scroll the page. */
+async function dragAlong({ visit, stage }: Scene, { target, at, via = [], toPoint }: Step): Promise<void> {
+  if (!toPoint) throw new Failure("bad_arguments", "a drag needs an end.");
+  const inViewport = await viewportPoints(visit, target);
+  const source = await locateAt(visit, inViewport(at ?? { x: 0, y: 0 }));
+  const actor = await stage.act(source.reader);
+  const stops = await Promise.all(via.map((point) => locateAt(visit, inViewport(point))));
+  const goal = await locateAt(visit, inViewport(toPoint));
+  requireOneFrame(source.reader, [...stops, goal]);
+  const route = stops.map(({ spot }) => spot);
+  await actor.drag(source.spot, goal.spot, route);
+}
+
 /** With an element as the goal, `direction` names its side, and `toPoint` is an offset from its middle. */
-export async function drag({ visit, stage }: Scene, step: Step): Promise<void> {
+export async function drag(scene: Scene, step: Step): Promise<void> {
+  if (!step.to) return dragAlong(scene, step);
+  const { visit, stage } = scene;
   const source = await locateSpot(visit, step);
   const actor = await stage.act(source.reader);
-  const goal = await locateSpot(visit, { target: step.to, at: step.toPoint });
-  if (source.reader.document !== goal.reader.document)
-    throw new Failure("unsupported", "a drag must stay within one frame.");
-  const end = step.to ? await dragEnd(visit, source.reader, source.handle, goal.handle, step) : goal.spot;
-  await actor.drag(source.spot, end);
+  const goal = await locate(visit, step.to);
+  requireOneFrame(source.reader, [goal]);
+  await actor.drag(source.spot, await dragEnd(visit, source.reader, source.handle, goal.handle, step), []);
 }

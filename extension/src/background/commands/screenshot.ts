@@ -1,15 +1,34 @@
-import type { Commands, Image } from "../../protocol.gen";
+import type { Block, Box, Commands, Image, Page } from "../../protocol.gen";
 import { Failure, ignore } from "../../shared/failure";
-import { overlap } from "../../shared/geometry";
-import type { Permit } from "../gate/permit";
+import { overlap, placed } from "../../shared/geometry";
+import type { Permit, Reader, Visit } from "../gate/permit";
 import { locate } from "./locate";
 
 /** Shrunk any further, a long page shows nothing legible. */
 const TALLEST_PAGE = 8000;
 
+async function marksIn(reader: Reader, region: Box, scale: number): Promise<Block[]> {
+  const [blocks, viewport] = await Promise.all([reader.call("marks"), reader.call("viewport")]);
+  const place = await reader.inViewport({ ...viewport, x: 0, y: 0 }, false);
+  const toTop = { ...place, scaleX: place.width / viewport.width, scaleY: place.height / viewport.height };
+  const toPicture = { ...region, x: -region.x * scale, y: -region.y * scale, scaleX: scale, scaleY: scale };
+  return reader.stamped(blocks).filter(({ parts: [part = {}] }) => {
+    const box = part.box && overlap(placed(part.box, toTop), region);
+    part.box = box && placed(box, toPicture);
+    return box;
+  });
+}
+
+async function allMarks(visit: Visit, top: Reader, region: Box, scale: number): Promise<Page> {
+  const found = (await visit.readAll()).map((reader) =>
+    marksIn(reader, region, scale).catch(reader.frameId === 0 ? undefined : () => []),
+  );
+  return { tab: visit.number, document: top.document, url: "", title: "", blocks: (await Promise.all(found)).flat() };
+}
+
 export function screenshot(
   permit: Permit,
-  { target, fullPage, format, devicePixels, sheet }: Commands["screenshot"]["args"],
+  { target, fullPage, format, devicePixels, sheet, marks }: Commands["screenshot"]["args"],
 ): Promise<Image> {
   return permit.read(async (visit) => {
     const top = await visit.read();
@@ -38,7 +57,8 @@ export function screenshot(
       };
       const { data, scale } = await visit.capture(viewport, bounded, format, devicePixels ? viewport.pixelRatio : 1);
       if (!target && !fullPage) visit.mark({ pictureScale: scale });
-      return { data, scale, notes, sheets: Math.ceil(page.height / sheetHeight) };
+      const image = { data, scale, notes, sheets: Math.ceil(page.height / sheetHeight) };
+      return marks ? { ...image, marks: await allMarks(visit, top, bounded, scale) } : image;
     } finally {
       if (origin) await top.call("scrollTo", origin).catch(ignore);
     }

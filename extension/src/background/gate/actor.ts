@@ -117,7 +117,7 @@ export class Actor {
     return typist.call("selectOptions", node, values);
   }
 
-  async drag(source: Spot, goal: Spot): Promise<void> {
+  async drag(source: Spot, goal: Spot, via: Point[]): Promise<void> {
     const { guardsChanges } = this.#call;
     const aim = (spot: Spot, describe = false) => aimAt(this.#path, this.reader, spot, spot === source, describe);
     const held = await aim(source, guardsChanges);
@@ -132,7 +132,7 @@ export class Actor {
       const message = "both ends of a drag must be in view at once. Resize the viewport, or drag in stages.";
       throw new Failure("not_visible", message);
     }
-    await input.drag(from.point, to.point, await this.reader.call("isNativeDrag", from.node));
+    await input.drag([from.point, ...via, to.point], await this.reader.call("isNativeDrag", from.node));
   }
 
   /** Returns whether the element took the drop. */

@@ -132,12 +132,12 @@ export class Reader {
 async function whyNoPage({ call, tab }: Turn<Call>): Promise<Failure> {
   const { url = "", discarded } = await chrome.tabs.get(tab.id);
   const isEmpty = !url || url === "about:blank";
-  if (isEmpty && tab.navigation.progress.commits === 0)
-    return new Failure("no_page", "that tab is empty. Use browser_navigate.");
+  const { lastFailure } = tab.navigation;
+  if (isEmpty && tab.isEmpty && !lastFailure) return new Failure("no_page", "that tab is empty. Use browser_navigate.");
   if (!isEmpty) await call.require("read", new URL(url));
   if (discarded)
     return new Failure("tab_unresponsive", "the browser has unloaded that tab. Navigate to load it again.");
-  if (tab.navigation.whyEmpty) return loadFailure(tab.navigation.whyEmpty.error);
+  if (lastFailure) return loadFailure(lastFailure.error);
   return new Failure(
     "tab_unresponsive",
     "the page cannot be read: it has crashed, is frozen, or is no web page, such as a PDF. Navigate, or close the tab.",

@@ -5,7 +5,7 @@ import { platform } from "#platform";
 import type { Commands, MediaArgs, NavigateArgs, Outcome, Step } from "../../protocol.gen";
 import { Failure, unlessNavigated } from "../../shared/failure";
 import type { Handle, Intent } from "../../shared/frame-calls";
-import { siteOf } from "../../shared/sites";
+import { EMPTY_PAGE, siteOf } from "../../shared/sites";
 import { shorten } from "../../shared/text";
 import { learnCookies } from "../known-secrets";
 import type { RequestRecord, Size } from "../platform/types";
@@ -35,7 +35,7 @@ import { captureSecret, labelsFor } from "./vault-use";
 
 /** Without a response where that comes from a site that the agent may not read. */
 export type LoggedRequest = Omit<RequestRecord, "responseHeaders" | "responseBody"> & {
-  response?: { headers: RequestRecord["responseHeaders"]; body(): Promise<string | undefined> };
+  response?: { headers: RequestRecord["responseHeaders"]; body: RequestRecord["responseBody"] };
 };
 
 export class Visit extends TabView {
@@ -154,7 +154,7 @@ export class Visit extends TabView {
     if (!(await watch.reportDownloads())) await watch.requireArrival();
     const top = tab.frames.current(0);
     const saying = (text: string): Outcome => ({ busy, notes: [...tab.takeNotes(), text] });
-    if (!tab.frames.get(0) && tab.navigation.progress.commits === 0) return saying("The tab is still empty.");
+    if (tab.isEmpty) return saying("The tab is empty.");
     if (top && !may(tab.agent, "read", top.url))
       return saying(`The tab is at ${siteOf(top.url)}, which you may not read. A snapshot asks the user for it.`);
     const page = await read();
@@ -219,7 +219,7 @@ export class Stage {
     const { call, tab } = turn;
     turn.check();
     await turn.awaitUser();
-    const url = where.move ? undefined : new URL(where.url ?? "");
+    const url = where.move || where.url === EMPTY_PAGE ? undefined : new URL(where.url ?? "");
     if (url) await call.requireAddress(url);
     if (tab.marks.composing === "address") tab.mark({ composing: undefined });
     const exposure = exposureOf(call.agent);

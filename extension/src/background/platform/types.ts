@@ -4,6 +4,7 @@ import type { Box, Dialog, MediaArgs, NavigateArgs, Point } from "../../protocol
 import type { Press, Viewport } from "../../shared/frame-calls";
 import type { Chord } from "../../shared/keys";
 import type { SiteRule } from "../../shared/sites";
+import type { Signal } from "../signal";
 
 export type Format = "png" | "jpeg" | "webp";
 
@@ -26,7 +27,7 @@ export interface Shot {
 export interface TrustedInput {
   move(point: Point): Promise<unknown>;
   click(point: Point, press: Press): Promise<unknown>;
-  drag(from: Point, to: Point): Promise<unknown>;
+  drag(route: Point[]): Promise<unknown>;
   key(chord: Chord): Promise<unknown>;
   insertText(text: string): Promise<unknown>;
 }
@@ -52,7 +53,7 @@ export interface RequestRecord {
   requestHeaders: Headers;
   responseHeaders: Headers;
   requestBody?: string;
-  responseBody(): Promise<string | undefined>;
+  responseBody(): Promise<Blob | undefined>;
 }
 
 export interface OpenDialog extends Dialog {
@@ -162,6 +163,25 @@ export interface TabEvents {
   onCrash(tabId: number): void;
 }
 
+/** The error of a load that was given up, and left the tab where it was. */
+export const ABORTED = "net::ERR_ABORTED";
+
+/** The loads of a tab's top frame. Errors have Chromium's names. */
+export interface Loads {
+  /** A command is about to lead the tab there or, without an address, through its history. */
+  onAsk(url: string | undefined): void;
+  onBegin(url: string): void;
+  onCommit(url: string): void;
+  onError(url: string, error: string): void;
+}
+
+export interface FollowedTab {
+  readonly id: number;
+  readonly requests: readonly RequestRecord[];
+  readonly changed: Signal;
+  readonly gone: unknown;
+}
+
 export interface Platform {
   action: Pick<typeof chrome.action, "setBadgeText" | "setBadgeBackgroundColor" | "setTitle">;
   opensWindowsUnfocused: boolean;
@@ -172,8 +192,8 @@ export interface Platform {
   wake(tabId: number): void;
   release(tabId: number): Promise<void>;
   enforce(enforcement: Enforcement): Promise<void>;
-  /** Whether a top-level load that failed so was only stopped for a moment, and will be sent again. */
-  repeatsLoad(tabId: number, error: string): boolean;
+  /** Returns what takes the browser's own reports of a tab's loads, and passes on to `told` what really happened. */
+  followLoads(tab: FollowedTab, told: Loads): Loads;
   holdsRequests(tabId: number): boolean;
   trustedInput(tabId: number): TrustedInput | undefined;
   go(tabId: number, where: NavigateArgs): Promise<void>;

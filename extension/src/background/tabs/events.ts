@@ -1,12 +1,13 @@
 // What the browser says about agent tabs. Events of all other tabs end at the first line of each listener.
 
-import { platform } from "#platform";
 import { redactText } from "../../secrets/redact";
 import { Failure } from "../../shared/failure";
+import { EMPTY_PAGE } from "../../shared/sites";
 import { shorten, withoutUnseen } from "../../shared/text";
 import type { TabEvents } from "../platform/types";
 import type { HeldTab } from "./held-tab";
-import { ASKS_FOR_PASSWORD, type LoadError, NO_PASSWORD } from "./navigation";
+import { commit, loadsOf } from "./loads";
+import { ASKS_FOR_PASSWORD, NO_PASSWORD } from "./navigation";
 import { watchPopups } from "./popups";
 import { allTabs, heldTab, isSuspended, letGo, replaceId, tabsChanged } from "./registry";
 
@@ -15,6 +16,7 @@ const RECENT_MS = 10_000;
 interface NavigationDetails {
   tabId: number;
   frameId: number;
+  parentFrameId?: number;
   url: string;
 }
 
@@ -38,48 +40,20 @@ function whileHolding<Details extends NavigationDetails>(
   });
 }
 
-/** For an error without a body, a browser shows a page of its own. Firefox reports that as the server's. */
-function emptyErrorOf(tab: HeldTab, url: string): LoadError | undefined {
-  const request = tab.requests.findLast(({ isTopLevel }) => isTopLevel);
-  const { status = 0, responseHeaders = [] } = request?.url.split("#")[0] === url.split("#")[0] ? (request ?? {}) : {};
-  const isEmpty = responseHeaders.some(({ name, value }) => /^content-length$/i.test(name) && value === "0");
-  return status >= 400 && isEmpty
-    ? { url, error: `the server answered with status ${status} and no content` }
-    : undefined;
-}
-
-/** Firefox commits its page about an error, which is no arrival, and may do so once the next navigation has begun. */
-function isLateErrorPage({ navigation, requests }: HeldTab, url: string): boolean {
-  if (/^about:\w*error/.test(url)) return true;
-  if (url !== navigation.failure?.url) return false;
-  const request = requests.findLast(({ isTopLevel }) => isTopLevel);
-  const isAskedAgain =
-    navigation.requestedUrl === url || (request?.url === url && request.started >= navigation.loadingSince);
-  return !navigation.isLoading || !isAskedAgain;
-}
-
-function commit(tab: HeldTab, { frameId, url }: NavigationDetails): void {
-  const { navigation } = tab;
-  if (frameId === 0 && isLateErrorPage(tab, url)) return;
-  const failure = frameId === 0 && navigation.isLoading && emptyErrorOf(tab, url);
-  if (failure) {
-    navigation.onError(0, failure);
-    return;
-  }
-  // A new tab's empty page may commit after the navigation that follows it has begun.
-  if (frameId === 0 && url === "about:blank") return;
-  tab.onCommit(frameId, url);
-  if (!/^(?:https?|file|about|blob):/.test(url)) return;
-  tab.frames.onNewDocument(frameId);
-  if (!isSuspended()) tab.frames.injectEarly(frameId);
-}
-
 function watchNavigation(): void {
   const events = chrome.webNavigation;
+  // A new tab's empty page may commit after the navigation that follows it has begun, so it counts only when asked for.
+  const isUnasked = (tab: HeldTab, url: string): boolean => url === EMPTY_PAGE && tab.navigation.askedUrl !== url;
   whileHolding(events.onBeforeNavigate, (tab, { frameId, url }: NavigationDetails) => {
-    if (/^(?:https?|file):/.test(url)) tab.navigation.onBegin(frameId, url);
+    const isWeb = /^(?:https?|file):/.test(url);
+    if (frameId === 0 && (isWeb || url === tab.navigation.askedUrl)) loadsOf(tab).onBegin(url);
+    else if (isWeb) tab.navigation.onBegin(frameId, url);
   });
-  whileHolding(events.onCommitted, commit);
+  whileHolding(events.onCommitted, (tab, { frameId, parentFrameId = 0, url }: NavigationDetails) => {
+    if (frameId !== 0) tab.frames.onPlace({ frameId, parentFrameId });
+    if (frameId !== 0) commit(tab, frameId, url);
+    else if (!isUnasked(tab, url)) loadsOf(tab).onCommit(url);
+  });
   whileHolding(events.onReferenceFragmentUpdated, (tab, { frameId }: NavigationDetails) => {
     tab.navigation.onArrival(frameId);
     tab.navigation.onHistoryMove(frameId);
@@ -89,7 +63,7 @@ function watchNavigation(): void {
   );
   whileHolding(events.onErrorOccurred, (tab, { frameId, url, error }: NavigationDetails & { error: string }) => {
     if (frameId !== 0) tab.navigation.onError(frameId, { url, error });
-    else if (!platform.repeatsLoad(tab.id, error)) tab.navigation.onError(0, emptyErrorOf(tab, url) ?? { url, error });
+    else loadsOf(tab).onError(url, error);
   });
 }
 

@@ -17,7 +17,7 @@ export class Frame {
   constructor(
     readonly id: number,
     readonly document: string,
-    readonly url: URL,
+    private address: URL,
     /** It is sandboxed, so the browser does not tie what it opens to its host. */
     readonly isOpaque: boolean,
     private readonly port: chrome.runtime.Port,
@@ -32,6 +32,16 @@ export class Frame {
       void chrome.runtime.lastError;
       this.close();
     });
+  }
+
+  /** Whose site the document belongs to. */
+  get url(): URL {
+    return this.address;
+  }
+
+  /** For a document whose whole source stands in its parent's. */
+  belongTo(parent: Frame): void {
+    this.address = parent.url;
   }
 
   /** A command goes through a Reader or an Actor, which only the gate makes. */

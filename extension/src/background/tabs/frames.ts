@@ -9,6 +9,13 @@ import type { Frame } from "./frame";
 const CONNECT_MS = 4000;
 /** One bad frame must not hold up the page. */
 const INTRODUCTION_MS = 1000;
+const INLINE = /^(?:about:srcdoc|data:)/;
+const MOST_PLACES = 500;
+
+interface Place {
+  frameId: number;
+  parentFrameId: number;
+}
 
 interface Owner {
   readonly id: number;
@@ -18,6 +25,8 @@ interface Owner {
 
 export class Frames {
   readonly #frames = new Map<number, Frame>();
+  readonly #places = new Map<number, Place>();
+  readonly #claims = new WeakMap<Frame, Promise<void>>();
   readonly #injections = new Map<number, Promise<void>>();
 
   constructor(private readonly tab: Owner) {}
@@ -42,19 +51,46 @@ export class Frames {
 
   /** Undefined when the frame takes no script, like an error page, or does not answer in time. */
   async connected(frameId: number, ms = CONNECT_MS): Promise<Frame | undefined> {
-    if (this.current(frameId)) return this.current(frameId);
+    if (!this.current(frameId)) await this.#connect(frameId, ms);
+    const frame = this.current(frameId);
+    const claim = frame && this.#claims.get(frame);
+    if (claim) await Promise.race([claim, delay(ms)]);
+    return frame;
+  }
+
+  async #connect(frameId: number, ms: number): Promise<void> {
     let refused = false;
     (this.#injections.get(frameId) ?? this.#inject(frameId)).catch(() => {
       refused = true;
       this.tab.changed.fire();
     });
     await this.tab.changed.until(() => refused || this.tab.gone || this.current(frameId), ms);
-    return this.current(frameId);
   }
 
-  /** Each frame that the browser knows of, with or without our script. */
-  async tree(): Promise<Array<{ frameId: number; parentFrameId: number }>> {
-    return (await chrome.webNavigation.getAllFrames({ tabId: this.tab.id })) ?? [];
+  /**
+   * A sandboxed or data: frame has no origin. It is its parent's only if the parent wrote it, since a frame of
+   * another site can lead itself to a data: address. None can lead itself to a srcdoc.
+   */
+  async #claim(frame: Frame, address: string): Promise<void> {
+    const place = (await this.tree()).find(({ frameId }) => frameId === frame.id);
+    const parent = place && (await this.connected(place.parentFrameId));
+    if (parent && (!address.startsWith("data:") || (await parent.send("embeds", address)))) frame.belongTo(parent);
+  }
+
+  /** Each frame, with or without our script. The browser may leave out blobs, and those of a page that it had kept. */
+  async tree(): Promise<Place[]> {
+    const listed = (await chrome.webNavigation.getAllFrames({ tabId: this.tab.id })) ?? [];
+    const places = new Map<number, Place>(listed.map((place) => [place.frameId, place]));
+    for (const { id } of this.all) {
+      const place = this.#places.get(id);
+      if (place && !places.has(id)) places.set(id, place);
+    }
+    return [...places.values()];
+  }
+
+  onPlace({ frameId, parentFrameId }: Place): void {
+    this.#places.set(frameId, { frameId, parentFrameId });
+    for (const oldest of this.#places.keys()) if (this.#places.size > MOST_PLACES) this.#places.delete(oldest);
   }
 
   /** Lets a document learn which of its elements holds which child frame. Nothing is read from the children. */
@@ -89,10 +125,12 @@ export class Frames {
     injection.then(forget, forget);
   }
 
-  add(frame: Frame): void {
+  add(frame: Frame, address = ""): void {
     const before = this.#frames.get(frame.id);
     this.#frames.set(frame.id, frame);
     before?.close();
+    const isInline = frame.id !== 0 && frame.url.protocol === "about:" && INLINE.test(address);
+    if (isInline) this.#claims.set(frame, this.#claim(frame, address).catch(ignore));
     this.tab.changed.fire();
   }
 

@@ -1,6 +1,7 @@
 import { newestOf, parseJson } from "../../requests/content";
 import type { Failure } from "../../shared/failure";
 import type { ConsoleLevel } from "../../shared/hook-messages";
+import { EMPTY_PAGE } from "../../shared/sites";
 import type { OpenDialog, RequestRecord } from "../platform/types";
 import type { Composing } from "../privacy/trail";
 import { delay, now, Queue, Signal } from "../signal";
@@ -91,6 +92,12 @@ export class HeldTab {
     return [...this.#hosts];
   }
 
+  /** It has had no page yet, was led to the empty one, or shows only the browser's page about an error. */
+  get isEmpty(): boolean {
+    const { url, progress, lastFailure } = this.navigation;
+    return url === EMPTY_PAGE || (!this.frames.get(0) && (progress.commits === 0 || lastFailure !== undefined));
+  }
+
   get marks(): Readonly<PageMarks> {
     return this.#marks;
   }
@@ -142,7 +149,9 @@ export class HeldTab {
       .filter((request) => request.type !== "document" && isThere(request))
       .slice(-MOST_LOADS);
     const texts = latest.map((one) =>
-      one.method === "GET" ? Promise.race([one.responseBody(), delay(BODY_MS)]) : one.requestBody,
+      one.method === "GET"
+        ? Promise.race([one.responseBody().then((body) => body?.text()), delay(BODY_MS)])
+        : one.requestBody,
     );
     return newestOf((await Promise.all(texts)).map((text) => parseJson(text ?? "")));
   }

@@ -86,10 +86,10 @@ export class Input {
   }
 
   /** The browser's own drag and drop would wait for a real mouse, so that kind is always emulated. */
-  async drag(from: Point, to: Point, isNative: boolean): Promise<void> {
-    const emulated = (): Promise<void> => this.call("drag", from, to);
-    const [start, end] = [await this.onScreen(from), await this.onScreen(to)];
-    await this.#send((input) => (isNative ? emulated() : input.drag(start, end)), emulated);
+  async drag(route: Point[], isNative: boolean): Promise<void> {
+    const emulated = (): Promise<void> => this.call("drag", route);
+    const places = await Promise.all(route.map(this.onScreen));
+    await this.#send((input) => (isNative ? emulated() : input.drag(places)), emulated);
   }
 
   /** Brings files to the content script, which the page cannot see until they are dropped or set. */

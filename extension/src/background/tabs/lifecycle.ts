@@ -3,11 +3,13 @@
 import { platform } from "#platform";
 import type { NavigateArgs } from "../../protocol.gen";
 import { Failure, ignore } from "../../shared/failure";
+import { EMPTY_PAGE } from "../../shared/sites";
 import { noHistory } from "../platform/tabs-api";
 import { delay } from "../signal";
 import type { Agent } from "./agent";
 import type { Command } from "./command";
 import type { HeldTab } from "./held-tab";
+import { loadsOf } from "./loads";
 import { markTab, unmarkTab } from "./marks";
 import {
   allAgents,
@@ -70,7 +72,7 @@ export async function openTab(agent: Agent, inWindow = false): Promise<HeldTab> 
   const windows = (await chrome.windows.getAll({ windowTypes: ["normal"] })).filter(({ incognito }) => !incognito);
   const front = windows.find(({ focused }) => focused);
   const windowId = inWindow ? undefined : (front ?? windows[0])?.id;
-  const url = "about:blank";
+  const url = EMPTY_PAGE;
   const created =
     windowId === undefined
       ? (await chrome.windows.create({ url, focused: false }))?.tabs?.[0]
@@ -138,6 +140,7 @@ export async function go(turn: Turn, where: NavigateArgs): Promise<void> {
   const { tab } = turn;
   const { navigation } = tab;
   const start = async (waiter: Pick<Turn, "until">): Promise<void> => {
+    loadsOf(tab).onAsk(where.url);
     const { arrivals, historyMoves } = navigation.progress;
     navigation.abandon();
     await platform.go(tab.id, where);

@@ -1,9 +1,8 @@
 // Where a tab is going and where it has been, as the browser's events tell it.
 
 import { Failure } from "../../shared/failure";
+import { ABORTED } from "../platform/types";
 import { now } from "../signal";
-
-const CANCELLED = /ERR_ABORTED|NS_BINDING_ABORTED|NS_ERROR_ABORT|2152398850|2147500036/;
 
 export interface LoadError {
   url: string;
@@ -23,11 +22,12 @@ export class Navigation {
   /** Since when each frame has been waiting for a new document. */
   readonly #loading = new Map<number, number>();
   #url = "";
+  #askedUrl?: string;
   #requestedUrl = "";
   #lastRequest?: { url: string; method: string };
   #method?: string;
   #error?: LoadError;
-  #reported?: LoadError;
+  #lastFailure?: LoadError;
   #underWay = new AbortController();
 
   /** It is replaced, never changed, so that a caller can keep it and compare. */
@@ -48,22 +48,18 @@ export class Navigation {
     return this.#loading.has(0);
   }
 
-  /** Of the top-level navigation that began last. */
-  get requestedUrl(): string {
-    return this.#requestedUrl;
+  /** The address that a command last led the tab to. */
+  get askedUrl(): string | undefined {
+    return this.#askedUrl;
   }
 
-  get loadingSince(): number {
-    return this.#loading.get(0) ?? Infinity;
-  }
-
-  /** Why there is no page to read. Firefox may report an error only after it has committed its page about it. */
-  get whyEmpty(): LoadError | undefined {
-    return this.failure ?? (this.#reported?.url === this.#requestedUrl ? this.#reported : undefined);
+  /** Why the browser may show a page of its own. It outlasts a download, and may come after a page's first bytes. */
+  get lastFailure(): LoadError | undefined {
+    return this.#lastFailure;
   }
 
   get wasCancelled(): boolean {
-    return CANCELLED.test(this.#error?.error ?? "");
+    return this.#error?.error === ABORTED;
   }
 
   /** A load that was cancelled, as for a download, did no harm. */
@@ -85,9 +81,12 @@ export class Navigation {
     this.#underWay = new AbortController();
   }
 
+  onAsk(url: string | undefined): void {
+    this.#askedUrl = url;
+  }
+
   onBegin(frameId: number, url: string): void {
     this.#loading.set(frameId, now());
-    if (frameId === 0 && url !== this.#requestedUrl) this.#reported = undefined;
     if (frameId === 0) this.#requestedUrl = url;
   }
 
@@ -112,13 +111,13 @@ export class Navigation {
     this.#noteMethod(url);
     this.#loading.clear();
     this.#error = undefined;
+    this.#lastFailure = undefined;
   }
 
   onError(frameId: number, error: LoadError): void {
-    if (frameId === 0 && !CANCELLED.test(error.error)) this.#reported = error;
-    // A page that is left while it loads, or that has failed, may report an error that is not this navigation's.
-    const isEarlier = error.url === this.#url || error.url === this.#error?.url;
-    const isLeftBehind = frameId === 0 && isEarlier && error.url !== this.#requestedUrl;
+    if (frameId === 0 && error.error !== ABORTED) this.#lastFailure = error;
+    // A page that is left while it loads reports an error that is not this navigation's.
+    const isLeftBehind = frameId === 0 && error.url === this.#url && error.url !== this.#requestedUrl;
     if (!this.#loading.has(frameId) || isLeftBehind) return;
     this.onArrival(frameId);
     if (frameId !== 0) return;
@@ -130,7 +129,7 @@ export class Navigation {
   /** Firefox reports no end of a navigation that has become a download. */
   onDownload(url: string): void {
     if ([this.#requestedUrl, this.#lastRequest?.url].includes(url))
-      this.onError(0, { url: this.#requestedUrl, error: "NS_BINDING_ABORTED" });
+      this.onError(0, { url: this.#requestedUrl, error: ABORTED });
   }
 
   #count(what: keyof Progress): void {
@@ -144,12 +143,6 @@ export class Navigation {
   }
 }
 
-/** Firefox gives the number of an nsresult. All from 0x805A0000 on are errors of TLS or of a certificate. */
-function isInsecure(error: string): boolean {
-  const code = Number(/^Error code (\d+)$/.exec(error)?.[1]);
-  return code >>> 16 === 0x805a || /ERR_CERT|ERR_SSL/.test(error);
-}
-
 /** As Chromium calls it. */
 export const NO_PASSWORD = "net::ERR_INVALID_AUTH_CREDENTIALS";
 export const ASKS_FOR_PASSWORD =
@@ -157,7 +150,7 @@ export const ASKS_FOR_PASSWORD =
 
 function adviceOn(error: string): string {
   if (error === NO_PASSWORD) return ASKS_FOR_PASSWORD;
-  if (!isInsecure(error)) return "Check the address, or try again.";
+  if (!/ERR_CERT|ERR_SSL/.test(error)) return "Check the address, or try again.";
   return "The browser does not trust the site's certificate or encryption. Only the user may pass its warning: call browser_ask_user, or go elsewhere.";
 }
 

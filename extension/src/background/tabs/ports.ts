@@ -20,7 +20,7 @@ const deliveries = new Endings();
 function addressOf({ origin, url }: chrome.runtime.MessageSender): URL {
   const own = URL.parse(url ?? "");
   if (own && /^(?:https?|file):$/.test(own.protocol)) return own;
-  return URL.parse(origin ?? "") ?? new URL("about:opaque");
+  return URL.parse(origin ?? "") ?? URL.parse(own?.origin ?? "") ?? new URL("about:opaque");
 }
 
 /** Hands a socket's message to the guard like any request, and its verdict back to the page. */
@@ -94,6 +94,6 @@ export function acceptFrame(port: chrome.runtime.Port, guard: RequestGuard): voi
     (event) => onEvent(guard, tab, frame, event),
     () => tab.frames.remove(frame),
   );
-  tab.frames.add(frame);
+  tab.frames.add(frame, sender.url);
   if (frame.url.hostname) noteHost(tab, frame.url.hostname);
 }

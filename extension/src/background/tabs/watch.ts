@@ -37,6 +37,13 @@ export class Watch {
 
   /** Why the navigation that was watched led nowhere. */
   get loadError(): LoadError | undefined {
+    const { navigation, isEmpty } = this.turn.tab;
+    // A page whose bytes make no sense arrives first, and is then replaced by the browser's own.
+    const wasReplaced = navigation.progress.commits !== this.#start.commits && isEmpty;
+    return this.#failure ?? (wasReplaced ? navigation.lastFailure : undefined);
+  }
+
+  get #failure(): LoadError | undefined {
     const { failure, progress } = this.turn.tab.navigation;
     return progress.arrivals === this.#start.arrivals ? undefined : failure;
   }
@@ -75,7 +82,7 @@ export class Watch {
         this.#frames.clear();
       }
       commits = navigation.progress.commits;
-      if (this.loadError) return undefined;
+      if (this.#failure) return undefined;
       if (!(await this.#round()) || (this.#left() === 0 && !navigation.isLoading)) break;
     }
     const isLate = this.#left() === 0;

@@ -21,7 +21,8 @@ export function dropOn(target: Element, point: Point, transfer: DataTransfer): b
   return accepts;
 }
 
-export async function drag(from: Point, to: Point): Promise<void> {
+export async function drag(route: Point[]): Promise<void> {
+  const { from, moves, to } = dragPath(route);
   movePointer(from);
   const pressed = elementAt(from);
   if (!pressed) return;
@@ -41,7 +42,7 @@ export async function drag(from: Point, to: Point): Promise<void> {
     fireDrag(source, "dragend", to, transfer);
     return;
   }
-  for (const point of dragPath(from, to)) {
+  for (const point of moves) {
     if (captor) firePair(captor, "move", mouseInit(point, { buttons: 1 }));
     else movePointer(point, { buttons: 1 });
     await nextTask();

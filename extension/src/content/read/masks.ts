@@ -81,6 +81,11 @@ export function findAllSecrets(region?: Box): Found {
   return { elements: [...fields, ...pictures], frames: drawn.filter(isFrame), ranges: sight.secretRanges };
 }
 
+export function showsSecretPicture(): boolean {
+  const far = 1e7;
+  return setupCodesIn(new Sight(), scopesWithin(), { x: -far, y: -far, width: 2 * far, height: 2 * far }).length > 0;
+}
+
 /** Lasts from just before one picture to just after it. */
 let last: Found | undefined;
 const changes = new MutationObserver(forget);

@@ -68,7 +68,12 @@ export const platform: Platform = {
   wake,
   release: detach,
   enforce,
-  repeatsLoad,
+  followLoads: (tab, told) => ({
+    ...told,
+    onError(url, error) {
+      if (!repeatsLoad(tab.id, error)) told.onError(url, error);
+    },
+  }),
   holdsRequests,
   trustedInput: (tabId) => (isAttached(tabId) ? inputOf(tabId) : undefined),
   go,

@@ -47,10 +47,11 @@ export function inputOf(tabId: number): TrustedInput {
       }
       return Promise.all(events);
     },
-    async drag(from, to) {
+    async drag(route) {
+      const { from, moves, to } = dragPath(route);
       const held = { button: "left", buttons: BUTTONS.left };
       await Promise.all([mouse("mouseMoved", from), mouse("mousePressed", from, { ...held, clickCount: 1 })]);
-      for (const point of dragPath(from, to)) await mouse("mouseMoved", point, held);
+      for (const point of moves) await mouse("mouseMoved", point, held);
       await mouse("mouseReleased", to, { button: "left", clickCount: 1 });
     },
     key(chord) {

@@ -7,7 +7,7 @@ import { Endings } from "../endings";
 import type { Headers, Outgoing, RequestGuard, RequestRecord, TabEvents } from "../types";
 import { detached, giveUp, isTopFrame, isWorkerSession, on, onSession, type Session, send } from "./debugger";
 
-const LONGEST_BODY = 2 << 20;
+const BODY_LIMITS = { maxTotalBufferSize: 10 << 20, maxResourceBufferSize: 2 << 20 };
 
 interface Response {
   status: number;
@@ -71,11 +71,11 @@ function toHeaders(headers: Record<string, string>): Headers {
   return Object.entries(headers).flatMap(([name, values]) => values.split("\n").map((value) => ({ name, value })));
 }
 
-async function bodyOf(session: Session, requestId: string): Promise<string | undefined> {
+async function bodyOf(session: Session, requestId: string): Promise<Blob | undefined> {
   const answer = await send<{ body: string; base64Encoded: boolean }>(session, "Network.getResponseBody", {
     requestId,
   }).catch(ignore);
-  return answer?.base64Encoded ? decode(answer.body) : answer?.body;
+  return answer && new Blob([answer.base64Encoded ? Uint8Array.fromBase64(answer.body) : answer.body]);
 }
 
 export function recordRequests(events: TabEvents): void {
@@ -93,10 +93,11 @@ export function recordRequests(events: TabEvents): void {
 
   onSession((session) => [
     send(session, "Network.enable", {
-      maxTotalBufferSize: 5 * LONGEST_BODY,
-      maxResourceBufferSize: LONGEST_BODY,
+      ...BODY_LIMITS,
       maxPostDataSize: 64 << 10,
     }),
+    // Otherwise a body that the page takes as a blob is not kept.
+    send(session, "Network.configureDurableMessages", BODY_LIMITS),
   ]);
   on<Sent>(
     "Network.requestWillBeSent",

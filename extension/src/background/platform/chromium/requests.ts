@@ -113,6 +113,7 @@ export async function enforce(next: Enforcement): Promise<void> {
   ]);
 }
 
+/** Whether a top-level load that failed so was only stopped for a moment, and will be sent again. */
 export function repeatsLoad(tabId: number, error: string): boolean {
   return error.includes("BLOCKED_BY_CLIENT") && (freshTabs.has(tabId) || isLost(tabId));
 }

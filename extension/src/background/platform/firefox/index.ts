@@ -6,6 +6,7 @@ import { goByTabsApi } from "../tabs-api";
 import type { Platform, Shot, Size, TabEvents } from "../types";
 import { firefox } from "./api";
 import { handDialogToUser, holdDialog } from "./dialogs";
+import { FirefoxLoads } from "./loads";
 import { omitOwnOrigin } from "./own-origin";
 import { enforce, guardRequests } from "./requests";
 
@@ -63,7 +64,7 @@ export const platform: Platform = {
   wake() {},
   release: async (tabId) => handDialogToUser(tabId),
   enforce,
-  repeatsLoad: () => false,
+  followLoads: (tab, told) => new FirefoxLoads(tab, told),
   holdsRequests: () => true,
   trustedInput: () => undefined,
   go: goByTabsApi,

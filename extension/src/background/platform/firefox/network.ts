@@ -77,7 +77,7 @@ export function recordRequests(events: TabEvents, tabId: number): () => void {
       requestHeaders: [],
       responseHeaders: [],
       requestBody: bodyText(requestBody, 64 << 10),
-      responseBody: async () => bodies.get(record)?.text(),
+      responseBody: async () => bodies.get(record),
     };
     underWay.set(requestId, record);
     if (type === "xmlhttprequest") copyBody(requestId, record);
