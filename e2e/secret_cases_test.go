@@ -24,6 +24,7 @@ type secretCase struct {
 
 var (
 	htmlTag        = regexp.MustCompile(`<[^>]*>`)
+	blockTag       = regexp.MustCompile(`</?(p|div|td|dd|li|h\d)\b[^>]*>`)
 	notLetterDigit = regexp.MustCompile(`[^\pL\pN]+`)
 	// Refs, ports and placeholders are ours, and could spell a part of a secret by chance.
 	ownWords = regexp.MustCompile(`\[redacted[^\]]*\]|\[(f\d+)?e\d+\]|http://127\.0\.0\.1:\d+/page\d+`)
@@ -53,6 +54,15 @@ func (c secretCase) leak(snapshot string) string {
 		}
 	}
 	return ""
+}
+
+// indented is the same page as a template would write it, which must read the same.
+func (c secretCase) indented() secretCase {
+	if !strings.Contains(c.HTML, "<pre") && !strings.Contains(c.HTML, "<textarea") {
+		gap := "\n" + strings.Repeat(" ", 44)
+		c.HTML = blockTag.ReplaceAllString(c.HTML, gap+"$0"+gap)
+	}
+	return c
 }
 
 func readSecretCases(t *testing.T, file string) (cases []secretCase) {
@@ -125,6 +135,9 @@ func TestSecretCases(t *testing.T) {
 			for i, c := range readSecretCases(t, file) {
 				if chosen == "" && h.Families[i%len(h.Families)] != family {
 					continue
+				}
+				if chosen == "" && i%3 == 0 {
+					c = c.indented()
 				}
 				show(c)
 				snapshot := s.Must("snapshot", "maxTokens", 0, "urls", true)

@@ -2,8 +2,8 @@
 
 import { Context } from "./context";
 import { isPublic, kindOf } from "./names";
-import { OPENING } from "./outline";
 import { isDigest, looksRandom } from "./random";
+import { OPENING } from "./sieve";
 import { matches, type Span, spanAt } from "./spans";
 import type { Surroundings } from "./surroundings";
 import { isOtherValue, isSlug } from "./values";

@@ -12,11 +12,12 @@ import { findFormats } from "./formats";
 import { findKeys } from "./keys";
 import { findLogins } from "./logins";
 import { findOneTimeCodes } from "./one-time";
-import { CARD_DIGITS, LONG_WORD, mayHoldValue, type Outline, outlineOf, reachOf } from "./outline";
+import { CARD_DIGITS, LONG_WORD, type Outline, outlineOf } from "./outline";
 import { findPairs } from "./pairs";
 import { findPasswords } from "./passwords";
 import { findPemBlocks, findPemLines } from "./pem";
-import { BLANK, merge, replace, type Span, type Stretch } from "./spans";
+import { mayHoldValue, reachOf } from "./sieve";
+import { BLANK, merge, replace, type Span, type Stretch, shift } from "./spans";
 import { type Sources, Surroundings } from "./surroundings";
 import { findUrls } from "./url";
 
@@ -34,7 +35,7 @@ const NAMED: Finder[] = [
   { find: findRecoveryCodes, needs: (text) => text.hasMixedWord || text.longestNumber >= 8 || text.words <= 3 },
   { find: findSeedPhrases, needs: (text) => !text.hasBothCases || (text.hasSign && text.words >= 12) },
   { find: findAnswers, needs: (text) => text.hasSign && text.words <= 40 },
-  { find: findKeys, needs: (text) => text.hasLongValue },
+  { find: findKeys, needs: (text) => text.longestWord >= LONG_WORD },
   { find: findOneTimeCodes },
   { find: findPasswords },
 ];
@@ -44,7 +45,15 @@ const NAMED: Finder[] = [
  * and only for a block that its text alone does not settle. `setApart` are the stretches that the page
  * shows as code or in bold, which tells where a value starts and ends.
  */
-export function findSecrets(text: string, surroundings: Sources, setApart: Stretch[] = []): Span[] {
+export function findSecrets(block: string, surroundings: Sources, setApart: Stretch[] = []): Span[] {
+  const text = block.trim();
+  if (text.length === block.length) return findInTrimmed(text, surroundings, setApart);
+  const indent = block.length - block.trimStart().length;
+  const moved = setApart.map(({ start, end }) => ({ start: start - indent, end: end - indent }));
+  return shift(findInTrimmed(text, surroundings, moved), indent);
+}
+
+function findInTrimmed(text: string, surroundings: Sources, setApart: Stretch[]): Span[] {
   if (text.length < 3) return [];
   const outline = outlineOf(text);
   if (setApart.length === 0 && !mayHoldValue(text, outline)) return [];

@@ -1,6 +1,4 @@
-// One pass over a block that tells which finders could possibly match. Most prose ends here.
-
-import type { Reach } from "./surroundings";
+// One pass over a block that tells which finders could possibly match.
 
 export interface Outline {
   /** A word is a run of the characters that keys are made of. */
@@ -23,6 +21,7 @@ export interface Outline {
 }
 
 export const LONG_WORD = 16;
+export const CARD_DIGITS = 14;
 
 const LOWER = 1;
 const UPPER = 2;
@@ -107,40 +106,4 @@ export function outlineOf(text: string): Outline {
     hasSign: (inText & SIGN) !== 0,
     mayHoldSyntax: (inText & (SIGN | SYMBOL)) !== 0 || text.includes(" -"),
   };
-}
-
-export const CARD_DIGITS = 14;
-/** How far into a block a value may stand that only other blocks name, unless it is long. */
-export const OPENING = 100;
-
-/** How a code or a password of letters alone shows: in capitals, in quotes, as an answer or as a phrase. */
-const WITHOUT_DIGITS = /[A-Z]{3}|[“„‘«「`\n]|-\w{3,12}-| (?:is|ist|lautet|est|es|é) \w{6}/;
-const PLAIN_WORDS = /^\s*[A-Z][a-z]+(?: [A-Z]?[a-z]+)?\s*$/;
-const DATE_OR_AMOUNT = /^\s*(?:\d{4}-\d\d-\d\d|[$€£]?[\d,]+\.\d\d(?: [A-Z]{3})?)\s*$/;
-const VALUES = [
-  // A word of letters and digits, a word with a symbol inside, or a long number
-  /(?<![\w-])(?=[\w-]{8})[\w-]{0,20}?(?:[A-Za-z]\d|\d[A-Za-z])|[A-Za-z][!@#$%^&*+]\w|\d[!@#$^&*]|\d{4}[ -]?\d{4}|\d{3} ?\d{3}$/,
-  // A line that starts with a code or a word with a digit, or is one word
-  /^\W{0,9}(?:[A-Z\d][A-Z\d -]{4}|(?=\S{4})[!-/:-~]{0,20}\d|[!-~]{2,99}[^\s:]\s{0,9}$)/,
-];
-const VALUE = new RegExp(VALUES.map(({ source }) => source).join("|"), "m");
-const SHORT_VALUE = /^\s*(?:[a-z]{1,7}|\d{1,4})\s*$/;
-/** A passphrase, or a seed phrase or a part of one. */
-const PHRASE = /^[\s\d.)]{0,9}[a-z][\sa-z\d.)]*$|^\s*(?:[^\sA-Z]{1,16}\s+){11}/;
-
-/** Whether any words, in the block or around it, could make a part of it a secret. */
-export function mayHoldValue(text: string, outline: Outline): boolean {
-  const { digits, hasMixedWord, mayHoldSyntax, words, longestWord, fours, hasBothCases } = outline;
-  if (digits > 0 && DATE_OR_AMOUNT.test(text)) return false;
-  if (hasMixedWord || mayHoldSyntax || digits >= 3 || longestWord >= LONG_WORD || fours >= 4) return true;
-  if (words <= 2 && PLAIN_WORDS.test(text)) return false;
-  if (WITHOUT_DIGITS.test(text)) return true;
-  return words === 1 ? longestWord >= 6 : !hasBothCases && PHRASE.test(text);
-}
-
-/** Other blocks can only name a value that stands out: all those around it, or for a short one only its label. */
-export function reachOf(text: string, { hasLongValue, fours, longestNumber }: Outline): Reach | undefined {
-  if (hasLongValue || fours >= 6 || longestNumber >= CARD_DIGITS) return "all";
-  if (SHORT_VALUE.test(text)) return "label";
-  return VALUE.test(text.slice(0, OPENING)) || PHRASE.test(text) ? "all" : undefined;
 }

@@ -56,9 +56,8 @@ function startOfTail(text: string, marker: number): number {
 
 /** A block that goes on with a PEM block of the blocks before it. The kind is "key" or "public". */
 export function findPemLines(text: string, surroundings: Surroundings): Span[] {
-  const lines = text.trim();
-  const open = isBase64Lines(lines) && openPemBlock(surroundings.textBefore);
-  return open ? [spanAt(text.search(/\S/), lines, open)] : [];
+  const open = isBase64Lines(text) && openPemBlock(surroundings.textBefore);
+  return open ? [spanAt(0, text, open)] : [];
 }
 
 /** Whether a block could be one or more lines from the middle or the end of a PEM body. */

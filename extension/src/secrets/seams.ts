@@ -6,7 +6,7 @@ import { merge, replace, type Span, type Stretch, shift } from "./spans";
 /** Such words are a caption, which a tab parts from its value as it does in a table. */
 const ENDS_IN_PHRASE = /[A-Za-z] [a-zà-ÿ]{2,}$/;
 
-type Finder = (text: string, setApart: Stretch[]) => Span[];
+export type Finder = (text: string, setApart: Stretch[]) => Span[];
 
 /** How many of the sorted positions lie before `limit`. */
 function countBefore(positions: number[], limit: number): number {

@@ -51,7 +51,7 @@ const rowsWithin = oncePerSight((parent: Seen) => {
 
 /** The row of boxes that a block with this text is one of. */
 export function boxesAround(block: Seen, text: string): Box[] | undefined {
-  if (text.length > 200 || !CHUNK.test(text)) return undefined;
+  if (text.trim().length > 20 || !CHUNK.test(text)) return undefined;
   // Columns with heads of their own hold different things.
   if (cellUnderHead(block)) return undefined;
   for (let box = block, up = 0; box.parent && up <= MOST_WRAPPERS; box = box.parent, up++) {

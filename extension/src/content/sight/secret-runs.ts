@@ -1,5 +1,6 @@
 // The text of a block as the detector reads it: one string, with the places where its elements meet.
 
+import { markFolds } from "../../secrets/folds";
 import type { Stretch } from "../../secrets/spans";
 import { css } from "../platform";
 import type { Seen, SeenText, Sight } from "./sight";
@@ -16,7 +17,7 @@ export interface Run {
   pieces: Piece[];
   /** As the page has it. */
   raw: string;
-  /** As it is read: of the same length, and with only the line breaks that show. */
+  /** As it is read: of the same length, and with marks for the white space that does not show. */
   text: string;
   seams: number[];
   setApart: Stretch[];
@@ -55,7 +56,7 @@ export function rawOf(piece: Piece): string {
 }
 
 function isSetApart({ parent, raw }: SeenText): boolean {
-  if (parent.children?.length !== 1) return false;
+  if (parent.children?.length !== 1 || raw.trim() === "") return false;
   return SETS_APART.has(parent.tag) || (raw.length >= 16 && parent.tag === "span" && !raw.includes(" "));
 }
 
@@ -70,7 +71,7 @@ export function runOf(pieces: Piece[]): Run {
       run.setApart.push({ start: offset + raw.search(/\S|$/), end: offset + raw.trimEnd().length });
     }
     run.raw += raw;
-    run.text += typeof piece !== "string" && foldsSpace(piece) ? raw.replaceAll("\n", " ") : raw;
+    run.text += typeof piece !== "string" && foldsSpace(piece) ? markFolds(raw) : raw;
     last = raw.slice(-1);
   }
   return run;

@@ -3,6 +3,7 @@
 import { SECRET_END, SECRET_START } from "../../protocol.gen";
 import { isAnswerLabel } from "../../secrets/answers";
 import { findSecrets, findWithoutContext, type Span } from "../../secrets/detect";
+import { skippingFolds } from "../../secrets/folds";
 import { findAcrossSeams, seamsWithin } from "../../secrets/seams";
 import { merge, shift } from "../../secrets/spans";
 import type { Sources } from "../../secrets/surroundings";
@@ -57,9 +58,14 @@ function findInRun(owner: Seen, { text, seams, setApart }: Run, surroundings: Ar
   if (seams.length === 0 && isInQuietRow(owner)) return findWithoutContext(text, setApart);
   const key = seams.length + setApart.length === 0 ? text : `\0${JSON.stringify([seams, setApart])}${text}`;
   const found = judgedOnce(key, surroundings, (around) =>
-    findAcrossSeams(text, seams, setApart, (reading, apart) => findSecrets(reading, around, apart)),
+    findAcrossSeams(
+      text,
+      seams,
+      setApart,
+      skippingFolds((reading, apart) => findSecrets(reading, around, apart)),
+    ),
   );
-  const label = found.length === 0 && text.length <= LONGEST_ANSWER && answerLabelOf(owner);
+  const label = found.length === 0 && text.trim().length <= LONGEST_ANSWER && answerLabelOf(owner);
   if (!label) return found;
   const answers = findSecrets(label + text.trim(), surroundings).filter(({ start }) => start >= label.length);
   return shift(answers, text.search(/\S/) - label.length);
