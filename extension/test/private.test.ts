@@ -65,15 +65,15 @@ test("a link that holds typed text, however it is spelled, is not the page's own
     fc.property(fc.stringMatching(/^[A-Za-z][A-Za-z\d ]{11,40}\d$/), fc.constantFrom(...spellings), (text, spell) => {
       const written = withText(undefined, text, "typed", []);
       const links = [`https://other.test/?q=${spell(text)}`, `https://other.test/find/${spell(text)}`];
-      assert.ok(links.every((link) => mayHold(written, { url: new URL(link), isPage: true })));
-      assert.ok(!mayHold(written, { url: new URL("https://other.test/manual?page=3"), isPage: true }));
+      assert.ok(links.every((link) => mayHold(written, { url: new URL(link), kind: "page" })));
+      assert.ok(!mayHold(written, { url: new URL("https://other.test/manual?page=3"), kind: "page" }));
     }),
     seeded(),
   );
 });
 
 test("text from which a page can make a link taints every new one, also when it comes in pieces", () => {
-  const link = { url: new URL("https://other.test/anything"), isPage: true };
+  const link = { url: new URL("https://other.test/anything"), kind: "page" };
   for (const pieces of [["[a](x)"], ["<a href=x>"], [..."https://x"], ["https:/", "/x"], ["&#111;"]]) {
     const written = pieces.reduce((before, piece) => withText(before, piece, "typed", []), undefined);
     assert.ok(mayHold(written, link), pieces.join(""));

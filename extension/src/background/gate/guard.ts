@@ -1,5 +1,6 @@
 // The one request guard. It judges what agents' pages send, whatever started it, before it leaves the browser.
 
+import { isSafeMethod } from "../../requests/reading";
 import { asFailure } from "../../shared/failure";
 import { siteOf } from "../../shared/sites";
 import { record } from "../journal";
@@ -68,14 +69,14 @@ async function holdCarry(tab: HeldTab, request: Outgoing, way: Operation & { url
   const exposure = exposureOf(tab.agent);
   const { url } = way;
   if (!exposure.hasWritten || request.hasGone || conductIn(tab).isUsers) return;
-  const body = request.body();
-  if (!(await exposure.hadHandIn(tab, URL.parse(request.from), { url, body, isPage: request.kind === "page" }))) return;
+  const body = isSafeMethod(request.method) ? undefined : (request.body() ?? "");
+  if (!(await exposure.hadHandIn(tab, URL.parse(request.from), { url, body, kind: request.kind }))) return;
   const { deed, lastCall } = conductIn(tab);
   const describe = () => carriedByPage(url, body, deed);
   const passing = () => passCarry(askerOf(tab, request), way, describe, { onWait: request.onWait });
   if (await tab.holds.judging(() => answersIn(tab).queue.run(passing)))
     answersIn(tab).onApproval(deed?.gravity ?? "ordinary", lastCall);
-  if (!body) exposure.addresses.add(url.href, true);
+  if (body === undefined) exposure.addresses.add(url.href, true);
 }
 
 async function mayGo(request: Outgoing): Promise<boolean> {

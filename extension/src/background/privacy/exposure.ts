@@ -98,7 +98,7 @@ class Exposure {
       const [links, domain] = await Promise.all([frame.send("takeLinks"), domainOf(frame.url)]);
       const written = this.#written.get(domain);
       const isOwn = (link: string): boolean =>
-        !written || !mayHold(written, { url: new URL(link), isPage: true, composing });
+        !written || !mayHold(written, { url: new URL(link), kind: "page", composing });
       for (const link of links.filter(isOwn)) this.addresses.add(link);
     };
     const collections = [...frames].map((frame) => Promise.race([collect(frame).catch(ignore), frame.gone]));
@@ -120,9 +120,9 @@ class Exposure {
       (!own || domain === own) &&
       tabs.some(
         ({ marks: { composing } }) =>
-          (composing === "address" && lead.isPage) || mayHold(written, { ...lead, composing }),
+          (composing === "address" && lead.kind === "page") || mayHold(written, { ...lead, composing }),
       );
-    return this.#written.entries().some(isSuspect) && !(await this.knows(lead.url));
+    return this.#written.entries().some(isSuspect) && (lead.body !== undefined || !(await this.knows(lead.url)));
   }
 
   /** Only the newest result is kept as it is, so that an agent that carries nothing pays for no copy of it. */

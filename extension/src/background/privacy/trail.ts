@@ -1,5 +1,7 @@
 // Tells an address that an agent had a hand in from one that is a page's own. Pure.
 
+import type { Outgoing } from "../platform/types";
+
 const MOST_ADDRESSES = 50_000;
 const LONGEST_TEXT = 20_000;
 const MOST_PIECES = 200;
@@ -24,8 +26,8 @@ export interface Written {
 
 export interface Lead {
   url: URL;
-  /** It loads a page, and is no request within one. */
-  isPage: boolean;
+  kind: Outgoing["kind"];
+  /** Of a request that can have one, even if the browser does not show it. */
   body?: string;
   /** Of the document that it comes from. */
   composing?: Composing;
@@ -67,11 +69,12 @@ function namesHost({ pieces, keys }: Written, { hostname }: URL): boolean {
 
 /** Whether a request or a link of a site's page may hold what the agent wrote there. */
 export function mayHold(written: Written, lead: Lead): boolean {
-  const { url, isPage, body, composing } = lead;
+  const { url, kind, body, composing } = lead;
   if (composing === "script" || namesHost(written, url)) return true;
   // A site may pass what is typed there to those who serve it, as to its API or its statistics.
-  if (!isPage && (composing === "address" || written.hosts.includes(url.host))) return false;
-  if (isPage && composing === "typed" && (url.search || url.hash || body)) return true;
+  if (kind !== "page" && composing === "address") return false;
+  if (kind !== "page" && written.hosts.includes(url.host)) return kind === "frame" && holdsText(written, lead);
+  if (kind === "page" && composing === "typed" && (url.search || url.hash || body !== undefined)) return true;
   return written.mayMakeLinks || holdsText(written, lead);
 }
 

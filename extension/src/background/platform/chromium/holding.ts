@@ -80,6 +80,7 @@ function outgoing(
     ...seen,
     ...{
       kind,
+      url: request.url + (request.urlFragment ?? ""),
       tabId: isWorkers ? -1 : session.tabId,
       isUnclaimed: isWorkers,
       isRedirect: Boolean(redirectedRequestId),

@@ -19,6 +19,7 @@ export interface SeenRequest {
   url: string;
   method: string;
   headers: Record<string, string>;
+  urlFragment?: string;
   postData?: string;
   hasPostData?: boolean;
   postDataEntries?: Array<{ bytes?: string }>;
