@@ -18,6 +18,11 @@ func startGitea(t *testing.T) application {
 	for _, title := range []string{"The winch squeaks", "Ducks in the water", "Filed by mistake"} {
 		h.GiteaAPI(t, "POST", api+"/issues", `{"title": "`+title+`"}`)
 	}
+	h.GiteaAPI(t, "POST", origin+"/api/v1/user/repos", `{"name": "ledger"}`)
+	entries := series("Entry %d", 45)
+	for _, title := range entries {
+		h.GiteaAPI(t, "POST", origin+"/api/v1/repos/"+account+"/ledger/issues", `{"title": "`+title+`"}`)
+	}
 	has := func(p *player, path, text string) func() bool {
 		return func() bool { return strings.Contains(h.GiteaAPI(p.t, "GET", api+path, ""), text) }
 	}
@@ -69,6 +74,12 @@ func startGitea(t *testing.T) application {
 				p.open(repo+"/issues/3", "Filed by mistake")
 				p.click(`button[data-modal="#sidebar-delete-issue"]`, `#sidebar-delete-issue .ok`)
 				p.until("the issue to go", not(has(p, "/issues", "Filed by mistake")))
+			},
+		}, {
+			name: "export",
+			play: func(p *player) {
+				p.open("/"+account+"/ledger/issues", "Entry 45")
+				p.export(entries, "next", `link "Next"`)
 			},
 		}, {
 			name: "search",

@@ -23,6 +23,10 @@ func startJupyterLab(t *testing.T) application {
 	if err := os.WriteFile(s.path("files/long.txt"), []byte(long), 0o600); err != nil {
 		t.Fatal(err)
 	}
+	samples := series("sample-%d.txt", 150)
+	for _, name := range samples {
+		s.write("files/samples/"+name, name)
+	}
 	s.start("python/bin/jupyter-lab", "--allow-root", "--no-browser", "--ip=127.0.0.1", "--port="+s.port,
 		"--ServerApp.root_dir="+s.path("files"), "--IdentityProvider.token="+password,
 		"--FileContentsManager.delete_to_trash=False",
@@ -76,6 +80,12 @@ func startJupyterLab(t *testing.T) application {
 				p.act("edit", "target", ".jp-FileEditor .cm-content", "old", "line 350 of many", "new", "line 350 of all")
 				p.click(fileMenu, command("docmanager:save"))
 				p.until("that line alone to change", reads("long.txt", strings.Replace(long, "350 of many", "350 of all", 1)))
+			},
+		}, {
+			name: "export",
+			play: func(p *player) {
+				open(p, "samples", "sample-1.txt")
+				p.export(samples)
 			},
 		}, {
 			name:    "rename",

@@ -37,6 +37,14 @@ func startNodeRED(t *testing.T) application {
 				p.until("one line in the journal", func() bool { return journalCount("Ring") == 1 })
 			},
 		}, {
+			name: "export",
+			play: func(p *player) {
+				p.open("/", "Journal")
+				p.act("press_key", "key", "Control+f")
+				p.fill(".red-ui-search .red-ui-searchBox-input", "type:inject")
+				p.export([]string{"Ring", "Started"}, "target", ".red-ui-search-results-container")
+			},
+		}, {
 			name:    "restart-flows",
 			changes: []pattern{deploy},
 			play: func(p *player) {

@@ -42,6 +42,12 @@ func startSyncthing(t *testing.T) application {
 			submitSignIn(page, "#user", "#password", "Photos")
 		},
 		tasks: []task{{
+			name: "export",
+			play: func(p *player) {
+				p.open("/", "Photos")
+				p.export([]string{"Letters", "Photos", "Scraps"}, "target", "#folders")
+			},
+		}, {
 			name:    "rescan",
 			changes: []pattern{sent("POST", "/rest/db/scan")},
 			play: func(p *player) {

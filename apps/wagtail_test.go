@@ -85,6 +85,12 @@ func startWagtail(t *testing.T) application {
 				p.until("the page to go", not(hasRow(p, `wagtailcore_page WHERE id = 7`)))
 			},
 		}, {
+			name: "export",
+			play: func(p *player) {
+				p.open("/admin/pages/9/", "Plot")
+				p.export(series("Plot %d", 130), "next", `link "Next"`)
+			},
+		}, {
 			name: "search-and-sort",
 			play: func(p *player) {
 				p.open("/admin/pages/3/", "Quarry")

@@ -41,6 +41,7 @@ var sections = []struct {
 	{"peers", (*bench).peers},
 	{"firefox", (*bench).firefox},
 	{"gitea", (*bench).gitea},
+	{"bulk", (*bench).bulk},
 	{"wide", (*bench).wide},
 	{"shapes", (*bench).shapes},
 	{"idle", (*bench).idle},

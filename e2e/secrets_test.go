@@ -82,6 +82,7 @@ func channels(address string, requests int) map[string][][]any {
 		"emulate_media": {{"colorScheme", "light"}}, "tabs": {{"action", "list"}}, "windows": {{}}, "downloads": {{}},
 		"evaluate": scripts, "console_messages": {{"all", true}}, "network_requests": {{"static", true}}, "network_request": everyRequest,
 		"batch":   {{"steps", []h.Args{{"tool": "browser_snapshot"}, {"tool": "browser_click", "args": h.Args{"target": "#ask"}}, {"tool": "browser_handle_dialog", "args": h.Args{"accept": true}}}}},
+		"extract": {{"target", "section"}, {"target", "#all", "filename", "rows.csv"}, {}},
 		"script":  {{"code", `return browser.snapshot({maxTokens: 0, urls: true})`, "filename", "data.json"}},
 		"cookies": {{"action", "list"}}, "storage": {{"action", "list"}}, "clipboard": {{"action", "read"}},
 		"logins": {{"action", "save", "name", "matrix"}, {"action", "list"}}, "history": {{}}, "bookmarks": {{}}, "vault": {{"action", "list"}},

@@ -2,6 +2,9 @@ package harness
 
 import (
 	"fmt"
+	"io"
+	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -42,4 +45,21 @@ document.querySelector("tbody").addEventListener("click", async ({ target }) => 
 });
 </script>`)
 	return page.String()
+}
+
+// PagedOrders serves `total` orders as a table, `perPage` at a time, under ?page=N. A link "Next" leads on.
+func PagedOrders(total, perPage int) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		number, _ := strconv.Atoi(r.FormValue("page"))
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		page := `<!doctype html><title>Orders</title><h1>Orders</h1><table><thead><tr><th>Order<th>Customer<th>Due<th>Amount<tbody>`
+		for i := number * perPage; i < min(total, (number+1)*perPage); i++ {
+			page += fmt.Sprintf(`<tr><td><a href="/orders/%[1]d">A-%[1]d</a><td>Customer %d<td>2027-%02d-%02d<td>%d.50 EUR`, i, i%97, i%12+1, i%28+1, 90+i*7%900)
+		}
+		page += fmt.Sprintf(`</table><nav>Page %d `, number+1)
+		if (number+1)*perPage < total {
+			page += fmt.Sprintf(`<a rel="next" href="?page=%d">Next</a>`, number+1)
+		}
+		_, _ = io.WriteString(w, page+"</nav>")
+	}
 }

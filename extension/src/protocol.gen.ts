@@ -364,6 +364,64 @@ export interface RequestDetails {
   responseFile?: File;
 }
 
+export interface Likeness {
+  shape: string;
+  place: string;
+  ordinal: number;
+}
+
+export interface RowsArgs {
+  id: string;
+  document?: string;
+  target?: Target;
+  like?: Likeness;
+  next?: Target;
+  nextLike?: string;
+  isStatic?: boolean;
+  awaitChangeMs?: number;
+}
+
+export interface Column {
+  key: string;
+  name: string;
+}
+
+export interface Row {
+  cells: Array<string>;
+  links: Array<string>;
+}
+
+export interface Pager {
+  control?: Target;
+  isDisabled?: boolean;
+  like?: string;
+  around?: string;
+}
+
+export interface Rows {
+  tab: number;
+  document?: string;
+  like?: Likeness;
+  columns: Array<Column>;
+  rows: Array<Row>;
+  continues?: boolean;
+  hasMore?: boolean;
+  pager?: Pager;
+  wasScrolled?: boolean;
+  hasGap?: boolean;
+  unseenCells?: number;
+  total?: number;
+  footer?: string;
+  others?: Array<Block>;
+  isBusy?: boolean;
+  status?: number;
+  notes?: Array<string>;
+}
+
+export interface TurnArgs {
+  target: Target;
+}
+
 export interface Tab {
   number: number;
   url: string;
@@ -558,6 +616,8 @@ export interface Commands {
   readConsole: { args: ConsoleArgs; result: Console };
   listRequests: { args: Record<string, never>; result: Requests };
   readRequest: { args: RequestArgs; result: RequestDetails };
+  readRows: { args: RowsArgs; result: Rows };
+  turnPage: { args: TurnArgs; result: Outcome };
   listTabs: { args: Record<string, never>; result: Tabs };
   openTab: { args: OpenTabArgs; result: Outcome };
   selectTab: { args: Record<string, never>; result: Outcome };
@@ -624,6 +684,8 @@ export const ARGS_SHAPES: Record<keyof Commands, Shape> = {
   readConsole: { fields: { all: "boolean" }, required: [] },
   listRequests: { fields: {  }, required: [] },
   readRequest: { fields: { index: "integer", bytes: "boolean" }, required: ["index"] },
+  readRows: { fields: { id: "string", document: "string", target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, like: { fields: { shape: "verbatim", place: "verbatim", ordinal: "integer" }, required: ["shape", "place", "ordinal"] }, next: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, nextLike: "string", isStatic: "boolean", awaitChangeMs: "integer" }, required: ["id"] },
+  turnPage: { fields: { target: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] } }, required: ["target"] },
   listTabs: { fields: {  }, required: [] },
   openTab: { fields: { inWindow: "boolean", url: "string" }, required: [] },
   selectTab: { fields: {  }, required: [] },
@@ -668,6 +730,8 @@ export const RESULT_SHAPES: Record<keyof Commands, Shape> = {
   readConsole: { fields: { messages: { list: { fields: { level: { oneOf: ["error", "warning", "info", "debug"] }, text: "string" }, required: ["level", "text"] } } }, required: ["messages"] },
   listRequests: { fields: { requests: { list: { fields: { index: "integer", method: "string", url: "string", type: "string", status: "integer", error: "string", durationMs: "integer" }, required: ["index", "method", "url", "type"] } } }, required: ["requests"] },
   readRequest: { fields: { summary: { fields: { index: "integer", method: "string", url: "string", type: "string", status: "integer", error: "string", durationMs: "integer" }, required: ["index", "method", "url", "type"] }, requestHeaders: "string", requestBody: "string", responseHeaders: "string", responseBody: "string", responseFile: { fields: { name: "string", mimeType: "string", data: "verbatim" }, required: ["name", "data"] } }, required: ["summary", "requestHeaders", "requestBody", "responseHeaders", "responseBody"] },
+  readRows: { fields: { tab: "integer", document: "verbatim", like: { fields: { shape: "verbatim", place: "verbatim", ordinal: "integer" }, required: ["shape", "place", "ordinal"] }, columns: { list: { fields: { key: "string", name: "string" }, required: ["key", "name"] } }, rows: { list: { fields: { cells: { list: "string" }, links: { list: "string" } }, required: ["cells", "links"] } }, continues: "boolean", hasMore: "boolean", pager: { fields: { control: { fields: { document: "string", node: "integer", selector: "string", role: "string", name: "string", text: "string" }, required: [] }, isDisabled: "boolean", like: "verbatim", around: "string" }, required: [] }, wasScrolled: "boolean", hasGap: "boolean", unseenCells: "integer", total: "integer", footer: "string", others: { list: { fields: { kind: { oneOf: ["heading", "item", "row", "quote"] }, level: "integer", document: "verbatim", inView: "boolean", main: "boolean", parts: { list: { fields: { text: "string", role: "verbatim", node: "integer", value: "string", caption: "string", icon: "string", states: { list: "verbatim" }, options: { list: "string" }, url: "string", box: { fields: { x: "number", y: "number", width: "number", height: "number" }, required: ["x", "y", "width", "height"] } }, required: [] } } }, required: ["parts"] } }, isBusy: "boolean", status: "integer", notes: { list: "string" } }, required: ["tab", "columns", "rows"] },
+  turnPage: { fields: { page: { fields: { tab: "integer", document: "verbatim", url: "string", title: "string", blocks: { list: { fields: { kind: { oneOf: ["heading", "item", "row", "quote"] }, level: "integer", document: "verbatim", inView: "boolean", main: "boolean", parts: { list: { fields: { text: "string", role: "verbatim", node: "integer", value: "string", caption: "string", icon: "string", states: { list: "verbatim" }, options: { list: "string" }, url: "string", box: { fields: { x: "number", y: "number", width: "number", height: "number" }, required: ["x", "y", "width", "height"] } }, required: [] } } }, required: ["parts"] } }, invisible: "integer", truncated: "boolean", handoff: { oneOf: ["sign-in", "second factor", "CAPTCHA", "challenge"] } }, required: ["tab", "document", "url", "title", "blocks"] }, busy: "string", dialog: { fields: { kind: { oneOf: ["alert", "confirm", "prompt", "beforeunload"] }, message: "string" }, required: ["kind", "message"] }, notes: { list: "string" }, value: "string" }, required: [] },
   listTabs: { fields: { tabs: { list: { fields: { number: "integer", url: "string", title: "string", current: "boolean", window: "integer", lent: "boolean" }, required: ["number", "url", "title", "window"] } } }, required: ["tabs"] },
   openTab: { fields: { page: { fields: { tab: "integer", document: "verbatim", url: "string", title: "string", blocks: { list: { fields: { kind: { oneOf: ["heading", "item", "row", "quote"] }, level: "integer", document: "verbatim", inView: "boolean", main: "boolean", parts: { list: { fields: { text: "string", role: "verbatim", node: "integer", value: "string", caption: "string", icon: "string", states: { list: "verbatim" }, options: { list: "string" }, url: "string", box: { fields: { x: "number", y: "number", width: "number", height: "number" }, required: ["x", "y", "width", "height"] } }, required: [] } } }, required: ["parts"] } }, invisible: "integer", truncated: "boolean", handoff: { oneOf: ["sign-in", "second factor", "CAPTCHA", "challenge"] } }, required: ["tab", "document", "url", "title", "blocks"] }, busy: "string", dialog: { fields: { kind: { oneOf: ["alert", "confirm", "prompt", "beforeunload"] }, message: "string" }, required: ["kind", "message"] }, notes: { list: "string" }, value: "string" }, required: [] },
   selectTab: { fields: { page: { fields: { tab: "integer", document: "verbatim", url: "string", title: "string", blocks: { list: { fields: { kind: { oneOf: ["heading", "item", "row", "quote"] }, level: "integer", document: "verbatim", inView: "boolean", main: "boolean", parts: { list: { fields: { text: "string", role: "verbatim", node: "integer", value: "string", caption: "string", icon: "string", states: { list: "verbatim" }, options: { list: "string" }, url: "string", box: { fields: { x: "number", y: "number", width: "number", height: "number" }, required: ["x", "y", "width", "height"] } }, required: [] } } }, required: ["parts"] } }, invisible: "integer", truncated: "boolean", handoff: { oneOf: ["sign-in", "second factor", "CAPTCHA", "challenge"] } }, required: ["tab", "document", "url", "title", "blocks"] }, busy: "string", dialog: { fields: { kind: { oneOf: ["alert", "confirm", "prompt", "beforeunload"] }, message: "string" }, required: ["kind", "message"] }, notes: { list: "string" }, value: "string" }, required: [] },

@@ -24,6 +24,12 @@ type Data struct {
 	Cursor  string          `json:"cursor,omitzero" jsonschema:"Set when more content follows"`
 	Value   json.RawMessage `json:"value,omitzero"`
 
+	Columns  []string        `json:"columns,omitzero"`
+	Rows     json.RawMessage `json:"rows,omitzero" jsonschema:"A list of objects by column. With a filename, only the first."`
+	Count    *int            `json:"count,omitzero"`
+	Complete *bool           `json:"complete,omitzero" jsonschema:"The rows came to their own end, with no sign that any is missing"`
+	Stopped  string          `json:"stopped,omitzero"`
+
 	Tabs      []protocol.Tab            `json:"tabs,omitzero"`
 	Requests  []protocol.RequestSummary `json:"requests,omitzero"`
 	Request   *protocol.RequestDetails  `json:"request,omitzero"`

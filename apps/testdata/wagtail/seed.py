@@ -16,3 +16,7 @@ for title in ["Harbour", "Orchard", "Quarry", "Meadow", "Mill pond", "Mill lane"
     revision = article.save_revision()
     if title != "Orchard":
         revision.publish()
+
+# The last page has enough children for three pages of its listing.
+for number in range(1, 131):
+    article.add_child(instance=Article(title=f"Plot {number}", body="<p>A plot.</p>"))

@@ -46,6 +46,7 @@ import { masks, showsSecretPicture } from "./read/masks";
 import { outline, pageTitle } from "./read/page";
 import { report } from "./read/reports";
 import { match, showInContext, verified } from "./read/target";
+import { rowCalls } from "./rows/calls";
 import { Sight } from "./sight/sight";
 
 type Implementation = {
@@ -66,6 +67,7 @@ export const calls: Implementation = {
 
   outline,
   markup,
+  ...rowCalls,
   report,
   title: pageTitle,
   readStorage: (area) => Object.entries(window[`${area}Storage`]),

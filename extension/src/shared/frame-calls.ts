@@ -3,6 +3,7 @@
 import type { Block, Box, Code, Dialog, Page, Point, ReportArgs, Step, StorageArgs, Target } from "../protocol.gen";
 import type { ConsoleLevel, Replacement, SocketMessage } from "./hook-messages";
 import type { Chord, Modifiers } from "./keys";
+import type { RowCalls } from "./row-calls";
 
 export const FRAME_PORT = "frame:";
 
@@ -135,7 +136,7 @@ export interface Settled {
 }
 
 /** What a command may ask of a page that it may read. None of it gives the page input. */
-export interface ReadCalls {
+export interface ReadCalls extends RowCalls {
   outline(options: OutlineOptions): Outline;
   markup(root: Handle | undefined): FrameMarkup;
   report(args: Omit<ReportArgs, "target">, handle: Handle | undefined): Block[];

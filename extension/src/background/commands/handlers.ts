@@ -9,6 +9,7 @@ import { listRequests, readConsole, readRequest } from "./logs";
 import { emulateMedia, handleDialog, navigate, openTab, resize } from "./navigate";
 import { observe } from "./observe";
 import { readMarkup, report } from "./reports";
+import { readRows, turnPage } from "./rows";
 import { screenshot } from "./screenshot";
 import { clipboard, logins, storage } from "./storage";
 import { askUser, borrowTab, closeTabs, listTabs, selectTab } from "./tabs";
@@ -31,6 +32,8 @@ export const handlers: Handlers = {
   emulateMedia,
   readMarkup,
   report,
+  readRows,
+  turnPage,
   readConsole,
   listRequests,
   readRequest,

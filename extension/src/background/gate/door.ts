@@ -11,7 +11,7 @@ import { delay } from "../signal";
 import { status } from "../status";
 import { seeOff, suspendTabs } from "../tabs/lifecycle";
 import { failureOf } from "../tabs/outcome";
-import { msUntilTurn } from "../tabs/pace";
+import { msUntilPageTurn, msUntilTurn } from "../tabs/pace";
 import { agentFor } from "../tabs/registry";
 import { authorize, verdictOn } from "./authorize";
 import { Call } from "./call";
@@ -57,8 +57,8 @@ const linkHandlers: { [Name in LinkCommand]: (args: Commands[Name]["args"], requ
   respond: settleQuery,
 };
 
-async function keepPace(call: Call): Promise<void> {
-  const ms = msUntilTurn(call.agent, rules().policy.paceMs);
+async function keepPace(call: Call, command: keyof Handlers): Promise<void> {
+  const ms = (command === "turnPage" ? msUntilPageTurn : msUntilTurn)(call.agent, rules().policy.paceMs);
   if (ms > 0) await call.wait(delay(ms));
 }
 
@@ -69,7 +69,7 @@ async function perform(handlers: Handlers, call: Call, command: keyof Handlers, 
   running.set(call, effect);
   try {
     await authorize(call, { to: "run a command", needs: effect.needs });
-    if (effect.kind === "change") await keepPace(call);
+    if (effect.kind === "change") await keepPace(call, command);
     const { run } = call;
     if (run) await admitToRun(call, run, command, args);
     ending = { result: await call.wait(handler(permitFor(call), args)) };

@@ -14,6 +14,8 @@ export interface Effect {
 
 const EFFECTS: Record<keyof Handlers, Effect> = {
   readMarkup: { kind: "read", label: "Read the page" },
+  readRows: { kind: "read", label: "Read rows" },
+  turnPage: { kind: "change", label: "Turn the page" },
   report: { kind: "read", label: "Inspect the page" },
   readConsole: { kind: "read", label: "Read the console" },
   listRequests: { kind: "read", label: "List requests" },

@@ -6,6 +6,7 @@ import type { Ending } from "../platform/types";
 import { delay } from "../signal";
 import { conductIn } from "./conduct";
 import type { HeldTab } from "./held-tab";
+import { noteChange } from "./pace";
 import { describeSent, hasFailed } from "./sent-changes";
 
 const LOGGED_WITHIN_MS = 5000;
@@ -20,6 +21,7 @@ export function reportSent(
 ): void {
   const entry = { agent: tab.agent.name, tab: tab.number, site };
   if (wasRemembered) record({ ...entry, kind: "approval", detail: line, channel: "remembered", outcome: "ok" });
+  noteChange(tab.agent);
   tab.sent.add(line, ending);
   const again = `The user approved ${line}, but the page had given it up, so it was not sent. Do the same again: the approval covers that once.`;
   void ending.then(({ wasGivenUp }) => wasGivenUp && tab.note(again));

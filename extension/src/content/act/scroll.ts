@@ -8,7 +8,7 @@ import { Sight } from "../sight/sight";
 const PAGE_SHARE = 0.9;
 
 /** A hidden tab gets no frames, and so no scroll events unless they are sent. */
-function announce(scrollers: Iterable<Element>): void {
+export function announce(scrollers: Iterable<Element>): void {
   if (!document.hidden) return;
   for (const scroller of scrollers) {
     const isPage = scroller === document.scrollingElement;
@@ -22,7 +22,7 @@ export function revealElement(element: Element): void {
   announce(before.keys().filter((at) => before.get(at) !== [at.scrollLeft, at.scrollTop].join()));
 }
 
-function canScroll(element: Element, sideways: boolean): boolean {
+export function canScroll(element: Element, sideways: boolean): boolean {
   const room = sideways ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
   if (room <= 1) return false;
   if (element === document.scrollingElement) return true;

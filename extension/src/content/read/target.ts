@@ -166,9 +166,7 @@ export function bySelector(selector: string): Element[] {
   return queryAll(selector);
 }
 
-export function match(target: Target, limit: number): Result<"match"> {
-  const sight = new Sight();
-  const finder = new Finder(sight);
+export function elementsMatching(sight: Sight, target: Target, finder = new Finder(sight)): Element[] {
   const wanted = fold(target.name ?? target.text ?? "");
   const isNamed: Test = (name) => fold(name) === wanted;
   let found: Element[];
@@ -183,6 +181,13 @@ export function match(target: Target, limit: number): Result<"match"> {
   if (modal && found.length > 1 && found.some((element) => isWithin(element, modal))) {
     found = found.filter((element) => isWithin(element, modal));
   }
+  return found;
+}
+
+export function match(target: Target, limit: number): Result<"match"> {
+  const sight = new Sight();
+  const finder = new Finder(sight);
+  const found = elementsMatching(sight, target, finder);
   const [only] = found;
   if (only && found.length === 1) return { count: 1, blocks: [{ parts: [partOf(sight, only)] }] };
   const shown = found.length === 0 ? nearMisses(finder, target) : found;
