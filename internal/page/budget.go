@@ -67,7 +67,7 @@ func Fit(lines []Line, maxTokens int, seen Seen, ref Namer) Excerpt {
 	for _, i := range omitted {
 		excerpt.OmittedTokens += Tokens(lines[i].key)
 		if lines[i].Kind == "heading" && len(excerpt.Headings) < namedHeadings {
-			excerpt.Headings = append(excerpt.Headings, shorten(plainText(lines[i].Block), 40))
+			excerpt.Headings = append(excerpt.Headings, Shorten(plainText(lines[i].Block), 40))
 		}
 	}
 	return excerpt
@@ -87,7 +87,8 @@ func mainRank(line Line) int {
 	return 2
 }
 
-func shorten(text string, limit int) string {
+// Shorten puts text on one line of up to limit bytes, and marks a cut.
+func Shorten(text string, limit int) string {
 	text = strings.Join(strings.Fields(text), " ")
 	if len(text) <= limit {
 		return text

@@ -35,7 +35,7 @@ func Changes(before, after []Line, maxTokens int, ref Namer) (text string, omitt
 		earlier, gone := counterparts(gone, come)
 		for _, line := range gone {
 			if removed++; removed <= namedRemovals {
-				shown = append(shown, "- "+cmp.Or(Defuse(shorten(plainText(line.Block), 60), ref), rolesOf(line)))
+				shown = append(shown, "- "+cmp.Or(Defuse(Shorten(plainText(line.Block), 60), ref), rolesOf(line)))
 			}
 		}
 		for i, line := range come {

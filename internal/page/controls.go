@@ -7,7 +7,7 @@ import (
 // Controls lists all that has a ref, in reading order.
 func Controls(lines []Line, ref Namer) (controls []api.Control) {
 	for _, line := range lines {
-		text := shorten(plainText(line.Block), 300)
+		text := Shorten(plainText(line.Block), 300)
 		for _, part := range line.Parts {
 			if part.Node != 0 {
 				controls = append(controls, api.Control{

@@ -73,7 +73,7 @@ func Tree(markup string, depth int) string {
 		case html.EndTagToken:
 			level--
 		case html.TextToken:
-			if text := shorten(string(tokens.Text()), 80); text != "" && (depth <= 0 || level <= depth) {
+			if text := Shorten(string(tokens.Text()), 80); text != "" && (depth <= 0 || level <= depth) {
 				fmt.Fprintf(&tree, ` "%s"`, text)
 			}
 		case html.StartTagToken:

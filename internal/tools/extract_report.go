@@ -13,6 +13,7 @@ import (
 const (
 	// firstRows and firstRowTokens bound what is shown of rows that went to a file.
 	firstRows, firstRowTokens = 3, 260
+	longestFirstCell          = 60
 	mostExtractNotes          = 6
 )
 
@@ -37,7 +38,7 @@ func (e *extraction) report(end ending, failure error) (result api.Result) {
 	given := table
 	if e.in.Filename != "" {
 		given, result.Files = table.Head(firstRows), []protocol.File{table.File(e.in.Filename)}
-		r.addRows(given, firstRowTokens)
+		r.addRows(abridged(given), firstRowTokens)
 	} else if shown := r.addRows(table, withoutFraming(snapshotTokens)); shown < table.Len {
 		r.add("Only the first %d are shown. Pass a filename for all, or use them in browser_script.", shown)
 	}
@@ -61,6 +62,18 @@ func (e *extraction) addDoubts(r *report, table rows.Table, end ending) bool {
 		r.add("The page says that it has %d rows. The others may be on further pages, or folded away.", e.last.Total)
 	}
 	return e.hasGap || saysMore
+}
+
+func abridged(table rows.Table) rows.Table {
+	whole := table.Row
+	table.Row = func(i int) []string {
+		cells := whole(i)
+		for column, cell := range cells {
+			cells[column] = page.Shorten(cell, longestFirstCell)
+		}
+		return cells
+	}
+	return table
 }
 
 // addRows returns how many fit.

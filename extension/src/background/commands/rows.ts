@@ -123,6 +123,7 @@ async function nextPiece(visit: Visit, reader: Reader, args: RowsArgs): Promise<
 
 export function readRows(permit: Permit, args: Commands["readRows"]["args"]): Promise<Rows> {
   return permit.read(async (visit) => {
+    if (args.awaitChangeMs || !args.like) visit.animate();
     if (args.awaitChangeMs) await (await visit.read()).awaitChange(Math.min(args.awaitChangeMs, 1000));
     const [reader, found] = args.document ? [await visit.readDocument(args.document)] : await find(visit, args);
     if (args.document && !reader) throw new Failure("navigated", "the page was left while its rows were being read.");

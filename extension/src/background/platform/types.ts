@@ -190,6 +190,8 @@ export interface Platform {
   attach(tabId: number): Promise<string | undefined>;
   /** Comes before each use of a tab, which may be behind another. */
   wake(tabId: number): void;
+  /** Has a tab that is behind another draw frames for a moment. A page's observers are told of a scroll only in one. */
+  animate?(tabId: number): void;
   release(tabId: number): Promise<void>;
   enforce(enforcement: Enforcement): Promise<void>;
   /** Returns what takes the browser's own reports of a tab's loads, and passes on to `told` what really happened. */

@@ -1,3 +1,4 @@
+import { platform } from "#platform";
 import type { HeldTab, PageMarks } from "./held-tab";
 import { comesToHold, patiently } from "./patience";
 import type { Turn } from "./turn";
@@ -34,6 +35,11 @@ export class TabView {
 
   mark(changes: Partial<Pick<PageMarks, "chooserFrame" | "pictureScale">>): void {
     this.#tab.mark(changes);
+  }
+
+  /** For a page that draws its content only once it has been measured. */
+  animate(): void {
+    platform.animate?.(this.#tab.id);
   }
 
   note(text: string): void {

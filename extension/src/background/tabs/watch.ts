@@ -1,5 +1,6 @@
 // Waits for what a command started, within bounds.
 
+import { platform } from "#platform";
 import type { NavigateArgs, Outcome } from "../../protocol.gen";
 import { Failure, ignore } from "../../shared/failure";
 import type { Settled } from "../../shared/frame-calls";
@@ -60,6 +61,7 @@ export class Watch {
   /** What a scroll sets off is delivered with the next frame. */
   onScroll(): void {
     this.#scrolled = true;
+    platform.animate?.(this.turn.tab.id);
   }
 
   /** Also after a failure, so that the page gets its own dialogs back. */

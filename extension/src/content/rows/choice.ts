@@ -138,7 +138,7 @@ function candidatesFor(sight: Sight, target: Target | undefined, like: Likeness 
 function describe(sight: Sight, { root }: Candidate): Block {
   const rows = rowElementsOf(root);
   const start = rows[0] ? shorten(labelOf(sight.of(rows[0])), 60) : "";
-  return { parts: [partOf(sight, root), { text: `${rows.length} rows: ${start}` }] };
+  return { parts: [partOf(sight, root), { text: `of ${rows.length} rows: ${start}` }] };
 }
 
 export function choose(
@@ -153,8 +153,14 @@ export function choose(
   const chosen = like ? (alikeIn(like)[like.ordinal] ?? best(target ? all : all.filter(isSameTable))) : best(all);
   if (!chosen) return undefined;
   const own = { shape: hashOf(chosen.shape), place: placeOf(chosen) };
-  const isOtherTable = (other: Candidate): boolean => other !== chosen && other.score > 1 && matches(other.root, TABLE);
-  const others = like ? [] : all.filter(isOtherTable).slice(0, MOST_OTHERS);
+  const isOtherTable = (other: Candidate): boolean =>
+    other !== chosen && matches(other.root, TABLE) && other.score > 1 && rowElementsOf(other.root).length > 1;
+  const others = like
+    ? []
+    : all
+        .filter(isOtherTable)
+        .sort((a, b) => b.score - a.score)
+        .slice(0, MOST_OTHERS);
   return {
     ...chosen,
     like: { ...own, ordinal: alikeIn(own).indexOf(chosen) },

@@ -1,6 +1,6 @@
 // The Firefox family: a persistent background page, with no debugger and so no trusted input.
 
-import { Failure } from "../../../shared/failure";
+import { Failure, ignore } from "../../../shared/failure";
 import { delay } from "../../signal";
 import { goByTabsApi } from "../tabs-api";
 import type { Platform, Shot, Size, TabEvents } from "../types";
@@ -62,6 +62,7 @@ export const platform: Platform = {
   handDialogToUser,
   attach: async () => undefined,
   wake() {},
+  animate: (tabId) => void firefox.tabs.warmup(tabId).catch(ignore),
   release: async (tabId) => handDialogToUser(tabId),
   enforce,
   followLoads: (tab, told) => new FirefoxLoads(tab, told),
