@@ -24,6 +24,7 @@ var attempts = map[string][]string{
 	"openTab":  {`{"url": "PLACE"}`, `{"url": "PLACE", "inWindow": true}`},
 	"navigate": {`{"url": "PLACE"}`, `{"url": "PLACE", "move": "back"}`},
 	"observe":  {`{}`, `{"target": {"selector": "iframe"}}`}, "screenshot": {`{"format": "png"}`}, "readMarkup": {`{}`},
+	"openFile": {`{"file": "PLACE"}`, `{"file": "download-1"}`}, "screen": {`{"file": "PLACE", "layout": "table", "tables": []}`},
 	"report":      {`{"kind": "query", "selector": "*"}`},
 	"readConsole": {`{"all": true}`}, "listRequests": {`{}`}, "readRequest": {`{"index": 1}`},
 	"resize": {`{"width": 900, "height": 700}`}, "emulateMedia": {`{"features": {}}`},

@@ -147,7 +147,7 @@ func download(t *testing.T, w *h.World, page *user.Page, button, said, pattern s
 	t.Helper()
 	page.ClickText(button)
 	page.AwaitText(said)
-	found, _ := filepath.Glob(w.Home.Path("browsers", "*", "profile", "Downloads", pattern))
+	found, _ := filepath.Glob(w.Home.Path("downloads", "*", pattern))
 	if len(found) != 1 {
 		t.Fatalf("%s matches %v", pattern, found)
 	}

@@ -19,10 +19,12 @@ type Data struct {
 	Dialog    *protocol.Dialog `json:"dialog,omitzero"`
 	Truncated bool             `json:"truncated,omitzero" jsonschema:"The page is too large to read whole"`
 
-	Lines   []string        `json:"lines,omitzero"`
-	Content string          `json:"content,omitzero"`
-	Cursor  string          `json:"cursor,omitzero" jsonschema:"Set when more content follows"`
-	Value   json.RawMessage `json:"value,omitzero"`
+	Lines   []string `json:"lines,omitzero"`
+	Content string   `json:"content,omitzero"`
+	Cursor  string   `json:"cursor,omitzero" jsonschema:"Set when more content follows"`
+	// PageCount counts the pages of a PDF or the sheets of a workbook.
+	PageCount int             `json:"pageCount,omitzero"`
+	Value     json.RawMessage `json:"value,omitzero"`
 
 	Columns  []string        `json:"columns,omitzero"`
 	Rows     json.RawMessage `json:"rows,omitzero" jsonschema:"A list of objects by column. With a filename, only the first."`

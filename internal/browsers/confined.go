@@ -41,6 +41,17 @@ func (s Store) place(name string, browser launch.Executable, parts ...string) er
 	return nil
 }
 
+// downloadDir is where a throwaway saves files. Nothing but the user removes them.
+func (s Store) downloadDir(plan Plan) string {
+	if !plan.throwaway {
+		return ""
+	}
+	if shared := plan.executable.SharedDir(); shared != "" {
+		return filepath.Join(shared, sharedName+"-downloads", plan.Name)
+	}
+	return s.Home.Path("downloads", plan.Name)
+}
+
 func isShared(part string) bool { return filepath.Base(filepath.Dir(filepath.Dir(part))) == sharedName }
 
 // located is the path by which a browser knows a part.

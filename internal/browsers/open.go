@@ -84,6 +84,7 @@ func (s Store) start(ctx context.Context, plan Plan) (exited <-chan error, err e
 	return launch.Start(ctx, launch.Options{
 		Executable: plan.executable, ProfileDir: s.profileDir(plan.Name), ExtensionDir: s.ExtensionDir(plan.Name),
 		Headless: plan.headless, Throwaway: plan.throwaway, Holder: []string{self, HolderCommand},
+		DownloadDir: s.downloadDir(plan),
 	})
 }
 

@@ -91,7 +91,7 @@ func userCommands() []*cobra.Command {
 	return []*cobra.Command{
 		mcpCommand(), launchCommand(), demoCommand(), setupCommand(), uninstallCommand(), pairCommand(), doctorCommand(),
 		statusCommand(), pauseCommand(), auditCommand(), runCommand(), runsCommand(), execCommand(), daemonCommand(), holderCommand(),
-		sandboxCommand(),
+		sandboxCommand(), documentCommand(),
 	}
 }
 

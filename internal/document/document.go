@@ -35,6 +35,8 @@ type Request struct {
 	Only  bool
 	// Enough ends the reading at the first page or row after that many bytes of text. Without it all is read.
 	Enough int
+	// WithInvisible is for text that is only searched for secrets.
+	WithInvisible bool
 	// CacheDir keeps the compiled PDF reader between uses.
 	CacheDir string
 }
@@ -45,8 +47,16 @@ type Document struct {
 	// PageCount counts the whole file's pages or visible sheets. Other kinds have one page.
 	PageCount int
 	Pages     []Page
+	// Lead is the page of a PDF before the first that was asked for, which may say what a value on that one is.
+	Lead [][]string
 	// Invisible counts the characters that were left out.
 	Invisible int
+}
+
+// IsAtEnd says whether the reading came to the file's end.
+func (d Document) IsAtEnd() bool {
+	last := len(d.Pages) - 1
+	return last >= 0 && d.Pages[last].Number == d.PageCount && !d.Pages[last].IsCut
 }
 
 // Page is a page of a PDF, a sheet, or a whole text.
@@ -104,7 +114,7 @@ func damaged(kind string, cause error) error {
 }
 
 func unsupported() error {
-	return protocol.Fail(protocol.CodeUnsupported, "only text, CSV, JSON, PDF and XLSX files can be read. To save this one, pass it as save to browser_read.")
+	return protocol.Fail(protocol.CodeUnsupported, "only text, CSV, JSON, PDF and XLSX files can be read. To get this one as it is, pass save.")
 }
 
 // reading gathers pages until the request has enough.
@@ -138,7 +148,7 @@ func (r *reading) addRow(page *Page, row []string) (more bool, err error) {
 
 // readPages calls read for each page that the request wants.
 func (r *reading) readPages(read func(page *Page) error) (Document, error) {
-	if r.request.First > max(r.PageCount, 1) {
+	if r.request.First > r.PageCount {
 		return Document{}, protocol.Fail(protocol.CodeBadArguments, "that file has no page %d. It has %d.", r.request.First, r.PageCount)
 	}
 	deadline := time.Now().Add(readingTime)

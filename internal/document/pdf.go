@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image/jpeg"
 	"io"
+	"runtime"
 	"sync"
 
 	"github.com/klippa-app/go-pdfium"
@@ -44,6 +45,7 @@ func newEngine(cacheDir string) (pdfium.Pdfium, error) {
 			config = config.WithCompilationCache(cache)
 		}
 		engines.pool, engines.err = webassembly.Init(webassembly.Config{
+			Context:  experimental.WithCompilationWorkers(context.Background(), min(runtime.NumCPU(), 4)),
 			MaxTotal: 1, RuntimeConfig: config, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 		})
 	})
@@ -80,6 +82,12 @@ func parsePDF(request Request) (Document, error) {
 		return Document{}, damaged(PDF, errors.New("it has no pages"))
 	}
 	r := reading{Document: Document{Kind: PDF, PageCount: count.PageCount}, request: request}
+	if request.First > 1 && request.First <= r.PageCount {
+		// A damaged page must not keep the next from being read.
+		lead := Page{Number: request.First - 1}
+		_ = (&reading{}).readPDFPage(engine, opened.Document, &lead)
+		r.Lead = lead.Rows
+	}
 	return r.readPages(func(page *Page) error { return r.readPDFPage(engine, opened.Document, page) })
 }
 
@@ -104,9 +112,12 @@ func (r *reading) readPDFPage(engine pdfium.Pdfium, file references.FPDF_DOCUMEN
 		}
 		page.Scan = &Scan{JPEG: picture.Bytes(), Rows: rowsOf(characters)}
 	}
-	visible, invisible := sheet.visible(characters)
-	r.Invisible += invisible
-	page.Rows = rowsOf(visible)
+	if !r.request.WithInvisible {
+		visible := sheet.visible(characters)
+		r.Invisible += len(characters) - len(visible)
+		characters = visible
+	}
+	page.Rows = rowsOf(characters)
 	for _, row := range page.Rows {
 		if err := r.count(row); err != nil {
 			return err

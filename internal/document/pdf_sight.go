@@ -36,9 +36,9 @@ type sight struct {
 
 // visible keeps the characters that change the page's picture. That one test finds text that is covered, clipped,
 // off the page, transparent, in a hidden layer or in its background's colour. The page's text is not drawn afterwards.
-func (p *pdfPage) visible(characters []character) (kept []character, invisible int) {
+func (p *pdfPage) visible(characters []character) []character {
 	if len(characters) == 0 {
-		return nil, 0
+		return nil
 	}
 	s := sight{pdfPage: p, scale: min(sightScale, largestSide/max(p.width, p.height))}
 	s.with = p.draw(s.scale)
@@ -47,8 +47,7 @@ func (p *pdfPage) visible(characters []character) (kept []character, invisible i
 		must(p.engine.FPDFPageObj_SetIsActive(&requests.FPDFPageObj_SetIsActive{PageObject: text, Active: false}))
 	}
 	s.without = p.draw(s.scale)
-	kept = slices.DeleteFunc(slices.Clone(characters), func(c character) bool { return !unicode.IsSpace(c.letter) && !s.shows(c) })
-	return kept, len(characters) - len(kept)
+	return slices.DeleteFunc(slices.Clone(characters), func(c character) bool { return !unicode.IsSpace(c.letter) && !s.shows(c) })
 }
 
 func (p *pdfPage) modeOf(text references.FPDF_PAGEOBJECT) enums.FPDF_TEXT_RENDERMODE {

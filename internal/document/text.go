@@ -46,7 +46,7 @@ func parseText(request Request) (Document, error) {
 		return Document{}, unsupported()
 	}
 	if hasExtension(request.Name, ".html", ".htm", ".xhtml", ".svg") || markupStart().MatchString(text) {
-		return Document{}, protocol.Fail(protocol.CodeUnsupported, "that file is a web page, which may hold hidden text. Read the page in the browser, or pass the file as save to browser_read.")
+		return Document{}, protocol.Fail(protocol.CodeUnsupported, "that file is a web page, which may hold hidden text. Read the page in the browser, or pass save.")
 	}
 	r := reading{Document: Document{Kind: Text, PageCount: 1}, request: request}
 	if hasExtension(request.Name, ".csv", ".tsv") {

@@ -84,7 +84,7 @@ func readWorkbook(request Request) (Document, error) {
 	r := reading{Document: Document{Kind: XLSX}, request: request}
 	var shown []sheetEntry
 	for _, sheet := range contents.Sheets {
-		if sheet.State == "" || sheet.State == "visible" {
+		if request.WithInvisible || sheet.State == "" || sheet.State == "visible" {
 			shown = append(shown, sheet)
 		} else {
 			r.Invisible += utf8.RuneCountInString(sheet.Name)

@@ -42,7 +42,9 @@ type sheet struct {
 	hiddenColumns [maxColumns]bool
 	// tableHeads are the rows whose fill comes from a table's style, and not from their cells.
 	tableHeads map[int]bool
-	invisible  int
+	// invisible counts the characters that were left out, unless they are kept.
+	invisible      int
+	keepsInvisible bool
 }
 
 func (w *workbook) readSheet(r *reading, page *Page, name string) error {
@@ -51,7 +53,7 @@ func (w *workbook) readSheet(r *reading, page *Page, name string) error {
 		return err
 	}
 	defer part.Close()
-	s := &sheet{workbook: w, tableHeads: w.tableHeadsOf(name)}
+	s := &sheet{workbook: w, tableHeads: w.tableHeadsOf(name), keepsInvisible: r.request.WithInvisible}
 	defer func() { r.Invisible += s.invisible }()
 	for decoder := xml.NewDecoder(part); ; {
 		row, err := s.nextRow(decoder)
@@ -127,7 +129,8 @@ func (s *sheet) cellsOf(row sheetRow) (cells []string) {
 		}
 		text := s.textOf(cell, style)
 		isUnseen := style.hidesText || style.isWhiteOnNothing && !s.tableHeads[row.Number]
-		if isUnseen || isHidden(row.Hidden, row.Height) || s.hiddenColumns[column-1] {
+		isUnseen = isUnseen || isHidden(row.Hidden, row.Height) || s.hiddenColumns[column-1]
+		if isUnseen && !s.keepsInvisible {
 			s.invisible += utf8.RuneCountInString(text)
 		} else if text != "" {
 			cells = append(append(cells, make([]string, column-1-len(cells))...), text)

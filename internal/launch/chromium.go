@@ -110,7 +110,7 @@ func writeChromiumPrefs(o Options) error {
 		setNested(prefs, "safebrowsing.enabled", false)
 		setNested(prefs, "credentials_enable_service", false)
 		// Nobody is there to choose a folder or to allow a second download.
-		setNested(prefs, "download.default_directory", filepath.Join(o.ProfileDir, "Downloads"))
+		setNested(prefs, "download.default_directory", o.DownloadDir)
 		setNested(prefs, "profile.default_content_setting_values.automatic_downloads", 1)
 	}
 

@@ -117,7 +117,7 @@ user_pref("browser.sessionstore.resume_session_once", true);
 func writeFirefoxPrefs(o Options, addonID string) error {
 	prefs := []string{"// Written by Drawbridge at every launch.\n", noRequestsPrefs, noPromptsPrefs, liveBackgroundTabsPrefs}
 	if o.Throwaway {
-		prefs = append(prefs, throwawayPrefs, fmt.Sprintf(downloadPrefs, filepath.Join(o.ProfileDir, "Downloads")))
+		prefs = append(prefs, throwawayPrefs, fmt.Sprintf(downloadPrefs, o.DownloadDir))
 	} else {
 		prefs = append(prefs, lastingPrefs)
 	}

@@ -34,6 +34,8 @@ type Options struct {
 	Headless     bool
 	// Throwaway also turns off the OS keyring and Safe Browsing, which a lasting profile keeps.
 	Throwaway bool
+	// DownloadDir is where a throwaway profile saves files. It is outside the profile, so that they outlast it.
+	DownloadDir string
 	// Holder is the start of a command line that passes the rest, unparsed, to [Hold].
 	// Only Google Chrome needs it.
 	Holder []string
@@ -64,6 +66,12 @@ func Start(ctx context.Context, o Options) (exited <-chan error, err error) {
 	}
 	if err := os.MkdirAll(o.ProfileDir, 0o700); err != nil {
 		return nil, fmt.Errorf("create the profile: %w", err)
+	}
+	if o.DownloadDir != "" {
+		// A browser makes the last folder by itself, at its first download.
+		if err := os.MkdirAll(filepath.Dir(o.DownloadDir), 0o700); err != nil {
+			return nil, fmt.Errorf("create the folder for downloads: %w", err)
+		}
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, installTimeout)

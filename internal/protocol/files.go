@@ -13,8 +13,8 @@ var (
 	CodeEncrypted = code("encrypted")
 )
 
-// MaxFileBytes bounds a file that is read or saved.
-const MaxFileBytes = 50 << 20
+// MaxFileBytes bounds a file that is read or saved. In base64 it fits one message of a browser's content script.
+const MaxFileBytes = 40 << 20
 
 // OpenFileArgs names a file by its name, path or address. Of several, the newest is meant.
 type OpenFileArgs struct {
@@ -46,6 +46,6 @@ type ScreenArgs struct {
 // Screened has the same tables, rows and cells, without secrets and unseen characters.
 type Screened struct {
 	Tables [][][]string `json:"tables"`
-	// Secrets counts those that were removed from each table.
-	Secrets []int `json:"secrets"`
+	// Secrets is above 0 if any were removed.
+	Secrets int `json:"secrets"`
 }

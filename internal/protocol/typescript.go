@@ -19,7 +19,7 @@ func TypeScript() string {
 		fmt.Fprintf(&args, "  %s: %s,\n", s.Name, shapeOf(s.Args, nil))
 		fmt.Fprintf(&results, "  %s: %s,\n", s.Name, shapeOf(s.Result, nil))
 	}
-	return fmt.Sprintf(fileTemplate, Version, MaxMessageBytes, PairingByCode, SecretStart, SecretEnd,
+	return fmt.Sprintf(fileTemplate, Version, MaxMessageBytes, MaxFileBytes, PairingByCode, SecretStart, SecretEnd,
 		g.interfaces.String(), commands, asked, shapeOf(reflect.TypeFor[Request](), nil),
 		shapeOf(reflect.TypeFor[Reply](), nil), args.String(), results.String())
 }
@@ -28,6 +28,7 @@ const fileTemplate = `// Generated from internal/protocol by "go generate". Do n
 
 export const VERSION = %d;
 export const MAX_MESSAGE_BYTES = %d;
+export const MAX_FILE_BYTES = %d;
 export const PAIRING_BY_CODE = %q;
 export const SECRET_START = %+q;
 export const SECRET_END = %+q;

@@ -37,7 +37,7 @@ var _ = define(Tool{
 })
 
 var _ = define(Tool{
-	Name: "downloads", Group: "browse", Effect: Reads, Returns: []string{"downloads"}, Description: "The downloads that your open tabs began, with path, size and state.",
+	Name: "downloads", Group: "browse", Effect: Reads, Returns: []string{"downloads"}, Description: "The downloads that your tabs began, with path, size and state.",
 }, func(c *Call, _ struct{}) (api.Result, error) {
 	list, err := send(c, protocol.ListDownloads, protocol.None{})
 	c.give(func(d *api.Data) { d.Downloads = list.Downloads })

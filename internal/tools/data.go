@@ -18,11 +18,12 @@ import (
 
 // What the usual kinds of tool return.
 var (
-	aPage    = []string{"tab", "url", "title", "controls", "truncated", "dialog", "sent"}
-	aChange  = slices.Concat(aPage, []string{"changes"})
-	aReport  = slices.Concat(aPage, []string{"lines"})
-	aText    = []string{"tab", "url", "title", "content", "cursor", "truncated"}
-	aListing = []string{"lines", "value"}
+	aPage      = []string{"tab", "url", "title", "controls", "truncated", "dialog", "sent"}
+	aChange    = slices.Concat(aPage, []string{"changes"})
+	aReport    = slices.Concat(aPage, []string{"lines"})
+	aText      = []string{"tab", "url", "title", "content", "cursor", "truncated"}
+	aPageOrPDF = slices.Concat(aPage, []string{"content", "cursor", "pageCount"})
+	aListing   = []string{"lines", "value"}
 	// anyData is for a tool that passes on the result of another.
 	anyData = []string{"*"}
 )

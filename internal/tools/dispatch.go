@@ -67,6 +67,8 @@ type Call struct {
 	data  api.Data
 	// isOfRun is set for an action of a run, which pauses when the link is lost and so must hear of that.
 	isOfRun bool
+	// unread is why the PDF that the tab shows could not be read.
+	unread error
 }
 
 func (d *Dispatcher) agentOf(key string) *agent {

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,7 +20,7 @@ type navigateInput struct {
 }
 
 var _ = define(Tool{
-	Name: "navigate", Effect: Browses, Returns: aPage, Positional: []string{"url"}, Example: "https://example.com",
+	Name: "navigate", Effect: Browses, Returns: aPageOrPDF, Positional: []string{"url"}, Example: "https://example.com",
 	Description: "Go to a URL and return a snapshot.",
 }, func(c *Call, in navigateInput) (api.Result, error) {
 	if strings.TrimSpace(in.URL) == "" {
@@ -30,8 +31,15 @@ var _ = define(Tool{
 		return api.Result{}, err
 	}
 	c.caller.Task = in.Task
+	if address := strings.TrimSpace(in.URL); strings.HasPrefix(address, "blob:") {
+		// Only its own page can lead a tab there.
+		result, err := c.beginFile(address, budget)
+		result.Text += "\nThe tab has not moved. For more, pass this address as file."
+		return result, err
+	}
 	outcome, err := send(c, protocol.Navigate, protocol.NavigateArgs{URL: in.URL})
-	return c.arrivedWithin(budget, outcome), err
+	result := c.arrivedWithin(budget, outcome)
+	return result, cmp.Or(err, c.unread)
 })
 
 func moveInHistory(move string) func(*Call, OnTab) (api.Result, error) {

@@ -3,6 +3,7 @@ package tools
 import (
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strings"
 
 	"drawbridge/internal/api"
@@ -18,18 +19,29 @@ type Paged struct {
 	OnTab
 }
 
-// readAs converts the page and returns one piece of the result. A cursor is the offset of a piece and a
-// checksum of all before it, so that it cannot skip text when the page has changed.
-func (c *Call) readAs(in Paged, convert func(protocol.Markup) (string, error)) (api.Result, error) {
-	budget, err := in.budget(in.Saved)
-	if err != nil {
-		return api.Result{}, err
-	}
+func (c *Call) markup(in Paged) (protocol.Markup, error) {
 	target, err := c.optionalTarget(in.Target)
 	if err != nil {
+		return protocol.Markup{}, err
+	}
+	return send(c, protocol.ReadMarkup, protocol.MarkupArgs{Target: target})
+}
+
+func (c *Call) readAs(in Paged, convert func(protocol.Markup) (string, error)) (api.Result, error) {
+	markup, err := c.markup(in)
+	if err != nil {
 		return api.Result{}, err
 	}
-	markup, err := send(c, protocol.ReadMarkup, protocol.MarkupArgs{Target: target})
+	if markup.Page.File != "" {
+		return api.Result{}, protocol.Fail(protocol.CodeUnsupported, "the tab shows a PDF. Use browser_read or browser_find.")
+	}
+	return c.converted(in, markup, convert)
+}
+
+// converted returns one piece of the page's text. A cursor is the offset of a piece and a checksum of all
+// before it, so that it cannot skip text when the page has changed.
+func (c *Call) converted(in Paged, markup protocol.Markup, convert func(protocol.Markup) (string, error)) (api.Result, error) {
+	budget, err := in.budget(in.Saved)
 	if err != nil {
 		return api.Result{}, err
 	}
@@ -62,15 +74,34 @@ func (c *Call) readAs(in Paged, convert func(protocol.Markup) (string, error)) (
 }
 
 type readInput struct {
-	Article bool `json:"article,omitempty" jsonschema:"Only the main article"`
+	Article bool   `json:"article,omitempty" jsonschema:"Only the main article"`
+	File    string `json:"file,omitempty" secret:"true" jsonschema:"A download"`
+	Page    int    `json:"page,omitempty"`
+	Save    bool   `json:"save,omitempty" jsonschema:"The file as it is"`
 	Paged
 }
 
 var _ = define(Tool{
-	Name: "read", Effect: Reads, Returns: aText, Positional: []string{"target"}, Example: "--article",
-	Description: "The page as Markdown, with link addresses and no refs.",
+	Name: "read", Effect: Reads, Returns: slices.Concat(aText, []string{"pageCount"}), Positional: []string{"target"}, Example: "--article",
+	Description: "The page as Markdown with links, or the text of a PDF or file.",
 }, func(c *Call, in readInput) (api.Result, error) {
-	return c.readAs(in.Paged, func(markup protocol.Markup) (string, error) {
+	if in.Page < 0 {
+		return api.Result{}, badArguments("pages count from 1.")
+	}
+	if in.File != "" {
+		return c.readFile(in.File, in)
+	}
+	markup, err := c.markup(in.Paged)
+	switch {
+	case err != nil:
+		return api.Result{}, err
+	case markup.Page.File != "":
+		c.givePage(&markup.Page, nil)
+		return c.readFile(markup.Page.File, in)
+	case in.Page > 0 || in.Save:
+		return api.Result{}, badArguments("page and save are for a PDF or a file, and the tab shows a web page. Pass the file's name.")
+	}
+	return c.converted(in.Paged, markup, func(markup protocol.Markup) (string, error) {
 		return page.Markdown(markup.HTML, markup.Page.URL, in.Article)
 	})
 })

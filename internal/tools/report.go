@@ -79,6 +79,10 @@ func (r *report) addSnapshot(c *Call, p *protocol.Page, v *view, maxTokens int, 
 		r.add("%s", page.Untrusted(header(p, ref)))
 		return
 	}
+	if p.File != "" {
+		r.addPDF(c, p, maxTokens)
+		return
+	}
 	excerpt := page.Fit(v.lines, withoutFraming(maxTokens), seen, ref)
 	text := strings.TrimSuffix(header(p, ref)+"\n"+excerpt.Text, "\n")
 	if len(excerpt.Headings) > 0 {

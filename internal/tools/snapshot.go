@@ -76,8 +76,17 @@ var _ = define(Tool{
 type findInput struct {
 	Text  string `json:"text,omitempty" secret:"true"`
 	Regex string `json:"regex,omitempty" secret:"true"`
+	File  string `json:"file,omitempty" secret:"true"`
+	Page  int    `json:"page,omitempty"`
 	Saved
 	OnTab
+}
+
+func (in findInput) budget() int {
+	if in.Filename != "" {
+		return 0
+	}
+	return changeTokens
 }
 
 var _ = define(Tool{
@@ -94,9 +103,15 @@ var _ = define(Tool{
 			return api.Result{}, badArguments("%v. The syntax is RE2: no look-around or back-references.", err)
 		}
 	}
+	if in.File != "" {
+		return c.findInFile(in.File, in, matches)
+	}
 	outcome, err := send(c, protocol.Observe, protocol.ObserveArgs{})
 	if err != nil {
 		return api.Result{}, err
+	}
+	if p := outcome.Page; p != nil && p.File != "" {
+		return c.findInFile(p.File, in, matches)
 	}
 	var r report
 	if p := outcome.Page; p != nil {
@@ -106,11 +121,7 @@ var _ = define(Tool{
 			return api.Result{}, err
 		}
 		found, count := page.Find(lines, matches)
-		budget := changeTokens
-		if in.Filename != "" {
-			budget = 0
-		}
-		r.addMatches(page.Fit(found, budget, nil, c.namer(p.Tab)), count, p.Truncated || page.HasPartial(lines))
+		r.addMatches(page.Fit(found, in.budget(), nil, c.namer(p.Tab)), count, p.Truncated || page.HasPartial(lines))
 		c.givePage(p, found)
 		c.give(func(d *api.Data) { d.Lines = page.PlainLines(found) })
 		r.addLimits(0, p.Truncated)
@@ -123,6 +134,9 @@ var _ = define(Tool{
 // wholeLines has the whole text of the fields that a snapshot shows in part.
 func (c *Call) wholeLines(p *protocol.Page, matches page.Matcher) ([]page.Line, error) {
 	c.tab = &p.Tab
+	if p.File != "" {
+		return c.linesOfPDF(p)
+	}
 	return page.WholeLines(p, func(field protocol.Target) (string, error) {
 		markup, err := send(c, protocol.ReadMarkup, protocol.MarkupArgs{Target: &field})
 		return page.FieldText(markup.HTML), err

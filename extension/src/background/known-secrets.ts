@@ -2,6 +2,7 @@
 
 import { KnownSecrets } from "../secrets/known";
 import { looksRandom } from "../secrets/random";
+import type { Span } from "../secrets/spans";
 import { ignore } from "../shared/failure";
 
 const LEAST_COOKIE_LENGTH = 16;
@@ -43,6 +44,10 @@ export async function learnCookies(url: URL, storeId: string | undefined): Promi
 
 export function mask(text: string, includeShort = false): string {
   return known.mask(text, includeShort);
+}
+
+export function findKnown(text: string): Span[] {
+  return known.spansIn(text);
 }
 
 export function knowsSecrets(): boolean {

@@ -55,6 +55,15 @@ type Implementation = {
   ) => ReturnType<FrameCalls[Name]> | Promise<ReturnType<FrameCalls[Name]>>;
 };
 
+/** A PDF that was copied as it loaded is never asked for here. */
+function requireNoViewer(): void {
+  if (document.contentType !== "application/pdf") return;
+  throw new Failure(
+    "unreadable",
+    "the tab shows a PDF that was not copied as it loaded. browser_reload loads it again.",
+  );
+}
+
 export const calls: Implementation = {
   ping() {},
   learnSecrets(values) {
@@ -66,8 +75,11 @@ export const calls: Implementation = {
   embeds,
 
   outline,
-  markup,
   ...rowCalls,
+  markup(root) {
+    requireNoViewer();
+    return markup(root);
+  },
   report,
   title: pageTitle,
   readStorage: (area) => Object.entries(window[`${area}Storage`]),

@@ -7,6 +7,7 @@ import { COPY_EVENT } from "../shared/prompts";
 import { randomId, shorten, withoutUnseen } from "../shared/text";
 import { holdChooser } from "./act/files";
 import { blockingPage, isDriving } from "./act/settle";
+import { copyBlob } from "./blobs";
 import { isTextInput } from "./dom";
 import { copyForPage } from "./emulate/clipboard";
 import { followFocus } from "./emulate/focus";
@@ -74,7 +75,8 @@ export function listen(send: (event: FrameEvent) => void, signal: AbortSignal): 
     // The two scripts start in either order.
     onTell("installed", () => ask({ kind: "connect" })),
     onTell("popupBlocked", () => send({ event: "popupBlocked" })),
-    onTell("download", () => send({ event: "download" })),
+    onTell("download", ({ url }) => send({ event: "download", url: String(url).slice(0, LONGEST_MESSAGE) })),
+    onTell("pdf", ({ url, size }) => copyBlob(String(url), size, send)),
     onTell("queues", () => send({ event: "queues" })),
     onTell("message", ({ id, url, text, isBinary }) =>
       send({ event: "message", id: Number(id), url: String(url), text: String(text), isBinary: Boolean(isBinary) }),

@@ -51,7 +51,7 @@ export function watchLeaving(): void {
     { capture: true },
   );
   window.navigation?.addEventListener("navigate", (event) => {
-    if (driving && event.downloadRequest !== null) return post(TELL_EVENT, { kind: "download" });
+    if (event.downloadRequest !== null) return post(TELL_EVENT, { kind: "download", url: event.destination.url });
     if (!driving || !event.cancelable || event.destination.sameDocument) return;
     if (!objectsToLeaving()) return;
     event.preventDefault();

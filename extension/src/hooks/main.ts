@@ -2,6 +2,7 @@
 // script cannot: timers, requests, listeners and the console. It has no privileges and reaches no extension API.
 
 import { ASK_EVENT, type Ask, post, receive, TELL_EVENT } from "../shared/hook-messages";
+import { watchBlobs } from "./blobs";
 import { connectConsole, watchConsole } from "./console";
 import { serveEditors } from "./editors";
 import { answerDialog, emulateHiddenTab } from "./emulation";
@@ -70,6 +71,7 @@ if (!(INSTALLED in window)) {
   watchSockets();
   watchListeners();
   watchPickers();
+  watchBlobs();
   serveEditors();
   post(TELL_EVENT, { kind: "installed" });
 }

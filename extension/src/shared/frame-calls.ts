@@ -273,7 +273,9 @@ export interface FrameRequest {
 }
 
 export type FrameEvent =
-  | { event: "here" | "userInput" | "popupBlocked" | "fileChooser" | "download" | "queues" }
+  | { event: "here" | "userInput" | "popupBlocked" | "fileChooser" | "queues" }
+  | { event: "download"; url: string }
+  | { event: "pdf"; url: string; base64: string | undefined }
   | ({ event: "message" } & SocketMessage)
   | { event: "delivered"; id: number; isLost: boolean }
   | { event: "secrets"; values: string[] }

@@ -69,7 +69,9 @@ export type Tell =
   | ({ kind: "message" } & SocketMessage)
   | { kind: "delivered"; id: number; isLost: boolean }
   | ({ kind: "progress" } & Progress)
-  | { kind: "installed" | "idle" | "objects" | "leaving" | "popupBlocked" | "download" | "queues" }
+  | { kind: "installed" | "idle" | "objects" | "leaving" | "popupBlocked" | "queues" }
+  | { kind: "download"; url: string }
+  | { kind: "pdf"; url: string; size: number }
   | { kind: "model"; text: string }
   | { kind: "dialog"; dialog: Dialog }
   | { kind: "console"; level: ConsoleLevel; text: string };

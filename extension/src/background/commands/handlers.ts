@@ -3,6 +3,7 @@
 import type { Handlers } from "../gate/permit";
 import { act } from "./act";
 import { cookies } from "./cookies";
+import { openFile, screen } from "./documents";
 import { evaluate } from "./evaluate";
 import { bookmarks, history } from "./history";
 import { listRequests, readConsole, readRequest } from "./logs";
@@ -34,6 +35,8 @@ export const handlers: Handlers = {
   report,
   readRows,
   turnPage,
+  openFile,
+  screen,
   readConsole,
   listRequests,
   readRequest,

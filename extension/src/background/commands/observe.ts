@@ -6,6 +6,7 @@ import type { OutlineOptions } from "../../shared/frame-calls";
 import { type OutlineWithPrompts as Outline, PROMPT_NOTES } from "../../shared/prompts";
 import type { Permit, Reader, Stage, Visit } from "../gate/permit";
 import { delay } from "../signal";
+import { pdfPage } from "./documents";
 import { locate } from "./locate";
 
 const FRAME_MS = 2500;
@@ -82,7 +83,7 @@ async function toPage(visit: Visit, reader: Reader, options: OutlineOptions): Pr
 export async function readPage(visit: Visit, options: OutlineOptions = {}): ReturnType<typeof toPage> {
   for (let attempts = 1; ; attempts++) {
     try {
-      return await toPage(visit, await visit.read(), options);
+      return (await pdfPage(visit)) ?? (await toPage(visit, await visit.read(), options));
     } catch (error) {
       if (!isNavigated(error) || attempts === 4) throw error;
     }
@@ -94,13 +95,18 @@ export function watching(visit: Visit, action: (stage: Stage) => Promise<unknown
   return visit.watching(action, () => readPage(visit));
 }
 
+async function awaitChange(visit: Visit, ms: number): Promise<void> {
+  await ((await visit.pdf()) ? delay(ms) : (await visit.read()).awaitChange(ms));
+}
+
 export function observe(
   permit: Permit,
   { target, awaitChangeMs, ...options }: Commands["observe"]["args"],
 ): Promise<Outcome> {
   return permit.visit(async (visit) => {
-    if (awaitChangeMs) await (await visit.read()).awaitChange(Math.min(awaitChangeMs, LONGEST_CHANGE_WAIT_MS));
+    if (awaitChangeMs) await awaitChange(visit, Math.min(awaitChangeMs, LONGEST_CHANGE_WAIT_MS));
     if (!target) {
+      visit.notePdfs();
       const { loading, ...page } = await readPage(visit, options);
       return { page, notes: visit.takeNotes(), busy: loading || visit.isLoading ? "it is still loading" : undefined };
     }

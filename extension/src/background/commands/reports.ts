@@ -5,6 +5,7 @@ import { scrubUrl } from "../../secrets/url";
 import { ignore } from "../../shared/failure";
 import type { Handle } from "../../shared/frame-calls";
 import type { Permit, Reader, Visit } from "../gate/permit";
+import { pdfPage } from "./documents";
 import { locate } from "./locate";
 
 async function emptyPage(visit: Visit): Promise<Page> {
@@ -36,6 +37,8 @@ async function markupOf(reader: Reader, page: Page, root?: Handle): Promise<stri
 
 export function readMarkup(permit: Permit, { target }: Commands["readMarkup"]["args"]): Promise<Markup> {
   return permit.read(async (visit) => {
+    const pdf = await pdfPage(visit);
+    if (pdf) return { page: pdf, html: "" };
     const page = await emptyPage(visit);
     const located = target && (await locate(visit, target));
     return { page, html: await markupOf(located?.reader ?? (await visit.read()), page, located?.handle) };

@@ -17,6 +17,8 @@ const EFFECTS: Record<keyof Handlers, Effect> = {
   readRows: { kind: "read", label: "Read rows" },
   turnPage: { kind: "change", label: "Turn the page" },
   report: { kind: "read", label: "Inspect the page" },
+  openFile: { kind: "read", label: "Open a file" },
+  screen: { kind: "read", label: "Read a file" },
   readConsole: { kind: "read", label: "Read the console" },
   listRequests: { kind: "read", label: "List requests" },
   readRequest: { kind: "read", label: "Read a request" },

@@ -4,7 +4,8 @@ import { platform } from "#platform";
 import type { Outcome } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import { siteOf } from "../../shared/sites";
-import { describeDownload } from "../tabs/downloads";
+import { downloadsOf } from "../tabs/downloads";
+import { findFile } from "../tabs/files";
 import type { HeldTab } from "../tabs/held-tab";
 import { attach, closeAll, tabFor } from "../tabs/lifecycle";
 import { makeCurrent, tabsOf } from "../tabs/registry";
@@ -14,6 +15,7 @@ import type { Call } from "./call";
 import { enforce } from "./enforcement";
 import { borrowTab, handOver } from "./loans";
 import type { Permit, TabListing } from "./permit";
+import { readFile } from "./reader";
 import { beginRun, renewRunKey } from "./runs";
 import { CookieJar, UserRecords } from "./stored-data";
 import { releaseSecrets } from "./vault-use";
@@ -92,10 +94,8 @@ export function permitFor(call: Call): Permit {
       }
     },
     tabs: () => listTabs(call),
-    async downloads() {
-      const all = await Promise.all(tabsOf(call.agent).flatMap((tab) => tab.downloads.ids.map(describeDownload)));
-      return all.filter((download) => download !== undefined);
-    },
+    downloads: () => downloadsOf(call.agent),
+    file: async (name) => readFile(call, await findFile(call.agent, name)),
     selectTab: () => makeCurrent(call.agent, call.requireTab()),
     closeTabs: async (all) => closeAll(all ? tabsOf(call.agent) : [call.requireTab()], enforce),
     async borrowTab(reason) {

@@ -2,6 +2,7 @@
 // so a handler cannot make any of these rights for itself.
 
 import type { Commands, Download, Outcome, Released } from "../../protocol.gen";
+import type { AgentFile } from "../tabs/files";
 import type { WhichTab } from "../tabs/lifecycle";
 import type { Reader } from "./reader";
 import type { CookieJar, UserRecords } from "./stored-data";
@@ -14,7 +15,7 @@ export type { Actor, Spot } from "./actor";
 export type { Reader, Withheld } from "./reader";
 export type { CookieJar, SiteData, UserRecords } from "./stored-data";
 export type { LoggedRequest, Stage, Visit } from "./visit";
-export type { WhichTab };
+export type { AgentFile, WhichTab };
 
 export interface TabListing {
   number: number;
@@ -40,6 +41,7 @@ export interface Permit {
 
   tabs(): Promise<TabListing[]>;
   downloads(): Promise<Download[]>;
+  file(name: string): Promise<AgentFile>;
   selectTab(): void;
   closeTabs(all: boolean): Promise<void>;
   /** The tab that the user lends becomes the command's. */

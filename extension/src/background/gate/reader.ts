@@ -6,6 +6,7 @@ import type { Args, ReadCalls, Result } from "../../shared/frame-calls";
 import { placed } from "../../shared/geometry";
 import { siteOf } from "../../shared/sites";
 import { delay } from "../signal";
+import type { AgentFile } from "../tabs/files";
 import type { Frame } from "../tabs/frame";
 import { loadFailure } from "../tabs/navigation";
 import type { Turn } from "../tabs/turn";
@@ -31,6 +32,7 @@ export class Reader {
 
   /** Asks the user where the frame's site is not listed. */
   static async open(turn: Turn<Call>, frameId: number | undefined): Promise<Reader> {
+    if (turn.tab.pdfs.shown) throw new Failure("unsupported", "the tab shows a PDF. Use browser_read or browser_find.");
     const frame = frameId === undefined ? undefined : await turn.wait(turn.tab.frames.connected(frameId));
     if (!frame && frameId === 0) throw await whyNoPage(turn);
     if (!frame) throw new Failure("unreadable", "that frame cannot be read: it has not loaded, or takes no scripts.");
@@ -129,6 +131,13 @@ export class Reader {
   }
 }
 
+/** A file falls under the rules of the site that it came from. */
+export async function readFile(call: Call, file: AgentFile): Promise<AgentFile> {
+  await call.require("read", file.source);
+  call.read.add(file.source);
+  return file;
+}
+
 async function whyNoPage({ call, tab }: Turn<Call>): Promise<Failure> {
   const { url = "", discarded } = await chrome.tabs.get(tab.id);
   const isEmpty = !url || url === "about:blank";
@@ -140,6 +149,6 @@ async function whyNoPage({ call, tab }: Turn<Call>): Promise<Failure> {
   if (lastFailure) return loadFailure(lastFailure.error);
   return new Failure(
     "tab_unresponsive",
-    "the page cannot be read: it has crashed, is frozen, or is no web page, such as a PDF. Navigate, or close the tab.",
+    "the page cannot be read: it has crashed, is frozen, or is no web page. Navigate, or close the tab. If it is a PDF, load it again: browser_reload, or browser_navigate in a lent tab.",
   );
 }

@@ -78,7 +78,10 @@ function isRunAction({ steps }: Commands["act"]["args"]): boolean {
 }
 
 export async function admitToRun(call: Call, run: RunScope, command: keyof Commands, args: unknown): Promise<void> {
-  if (["beginRun", "renewRunKey", "askUser", "closeTabs", "listTabs", "selectTab"].includes(command)) return;
+  if (
+    ["beginRun", "renewRunKey", "askUser", "closeTabs", "listTabs", "selectTab", "openFile", "screen"].includes(command)
+  )
+    return;
   if (command === "observe" && !(args as Commands["observe"]["args"]).target) return;
   const isAction =
     command === "navigate" ||

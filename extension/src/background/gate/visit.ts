@@ -13,6 +13,7 @@ import { exposureOf } from "../privacy/exposure";
 import { textOf } from "../privacy/trail";
 import { gravityOfQuestion } from "../senses";
 import { attend, conductIn } from "../tabs/conduct";
+import type { AgentFile } from "../tabs/files";
 import type { ConsoleMessage, HeldTab } from "../tabs/held-tab";
 import { go } from "../tabs/lifecycle";
 import { loadFailure } from "../tabs/navigation";
@@ -28,8 +29,12 @@ import { concernOf, concernOfReload } from "./concerns";
 import { enforce } from "./enforcement";
 import { InputPath } from "./input-path";
 import { capture } from "./pictures";
+
+
 import { sourcesOf } from "./private-notes";
-import { Reader } from "./reader";
+import { Reader, readFile } from "./reader";
+
+
 import { SiteData } from "./stored-data";
 import { captureSecret, labelsFor } from "./vault-use";
 
@@ -57,6 +62,12 @@ export class Visit extends TabView {
   /** The top frame, unless another is named. */
   read(frameId = 0): Promise<Reader> {
     return Reader.open(this.#turn, frameId);
+  }
+
+  async pdf(): Promise<AgentFile | undefined> {
+    const { shown } = this.#tab.pdfs;
+    this.#turn.check();
+    return shown && readFile(this.#turn.call, shown);
   }
 
   async readAll(): Promise<Reader[]> {

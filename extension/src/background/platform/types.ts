@@ -149,11 +149,21 @@ export interface RequestGuard {
   isHarmless(request: Outgoing): boolean;
 }
 
+/** A PDF as it arrives in a tab. It is kept then, since asking for it again could repeat a POST or use up a link. */
+export interface ArrivingPdf {
+  address: string;
+  isTopLevel: boolean;
+  headers: Headers;
+  /** Undefined for one that is too large. */
+  content: Promise<Blob | undefined>;
+}
+
 /** What a platform tells the rest of the background about agent tabs. */
 export interface TabEvents {
   isHeld(tabId: number): boolean;
   onRequest(tabId: number, request: RequestRecord): void;
   onRequestEnded(tabId: number): void;
+  onPdf(tabId: number, pdf: ArrivingPdf): void;
   /** Returns false when the dialog is for the user. */
   onDialog(tabId: number, dialog: OpenDialog): boolean;
   /** With `answer`, only if the open dialog is still that one. */
@@ -198,7 +208,8 @@ export interface Platform {
   followLoads(tab: FollowedTab, told: Loads): Loads;
   holdsRequests(tabId: number): boolean;
   trustedInput(tabId: number): TrustedInput | undefined;
-  go(tabId: number, where: NavigateArgs): Promise<void>;
+  /** With `afresh`, a reload goes round the cache and the site's service worker. */
+  go(tabId: number, where: NavigateArgs, afresh?: boolean): Promise<void>;
   resize(tabId: number, size: Size, measure: () => Promise<Size>): Promise<void>;
   holdDialog(dialog: EmulatedDialog): void;
   /** Turns an emulated dialog into the browser's own. */

@@ -17,6 +17,9 @@ export class Agent {
   readonly opening = new Queue();
   readonly marking = new Queue();
 
+  /** The downloads that its tabs began, which outlast those tabs, each with the address of the page that began it. */
+  readonly downloads = new Map<number, string>();
+
   /** What it says that it is doing. */
   task?: string;
   /** The latest news of each tab, by its number. It goes out with the next result, whatever tab that is from. */

@@ -5,6 +5,7 @@ import { Failure } from "../../shared/failure";
 import { EMPTY_PAGE } from "../../shared/sites";
 import { shorten, withoutUnseen } from "../../shared/text";
 import type { TabEvents } from "../platform/types";
+import { keepPdf } from "./files";
 import type { HeldTab } from "./held-tab";
 import { commit, loadsOf } from "./loads";
 import { ASKS_FOR_PASSWORD, NO_PASSWORD } from "./navigation";
@@ -70,12 +71,15 @@ function watchNavigation(): void {
 /** Browsers do not say which tab began a download, so that is told by its address. */
 function began(tab: HeldTab, { url, finalUrl }: chrome.downloads.DownloadItem): boolean {
   if (tab.handedOver || tab.msIdle > RECENT_MS) return false;
-  return tab.downloads.isExpected || tab.requests.slice(-20).some((request) => [url, finalUrl].includes(request.url));
+  if (tab.lent && tab.msSinceUserInput < tab.msIdle) return false;
+  const wasRequested = tab.requests.slice(-20).some((request) => [url, finalUrl].includes(request.url));
+  return wasRequested || tab.downloads.isOfPopup(url) || tab.downloads.announcerOf(url) !== undefined;
 }
 
 function watchDownloads(): void {
   chrome.downloads.onCreated.addListener((item) => {
     const tab = allTabs().find((each) => began(each, item));
+    tab?.agent.downloads.set(item.id, tab.downloads.announcerOf(item.url) ?? "");
     tab?.navigation.onDownload(item.url);
     tab?.downloads.onBegin(item.id);
     tab?.changed.fire();
@@ -100,6 +104,10 @@ export const tabEvents: TabEvents = {
   isHeld: (tabId) => heldTab(tabId) !== undefined,
   onRequest: (tabId, request) => heldTab(tabId)?.onRequest(request),
   onRequestEnded: (tabId) => heldTab(tabId)?.changed.fire(),
+  onPdf(tabId, pdf) {
+    const tab = heldTab(tabId);
+    if (tab) keepPdf(tab, pdf);
+  },
   onDialog(tabId, dialog) {
     const tab = heldTab(tabId);
     if (!tab || isSuspended() || tab.handedOver) return false;

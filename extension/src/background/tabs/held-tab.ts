@@ -10,6 +10,7 @@ import { Downloads } from "./downloads";
 import { Frames } from "./frames";
 import { Holds } from "./holds";
 import { Navigation } from "./navigation";
+import { Pdfs } from "./pdfs";
 import { SentChanges } from "./sent-changes";
 
 const MOST_LOGGED = 1000;
@@ -56,6 +57,7 @@ export class HeldTab {
   readonly sent = new SentChanges(this.changed);
   readonly frames = new Frames(this);
   readonly downloads = new Downloads(this.changed);
+  readonly pdfs = new Pdfs();
   readonly #hosts = new Set<string>();
   #id: number;
   #marks: PageMarks;

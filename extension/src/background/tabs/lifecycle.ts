@@ -8,6 +8,7 @@ import { noHistory } from "../platform/tabs-api";
 import { delay } from "../signal";
 import type { Agent } from "./agent";
 import type { Command } from "./command";
+import { mayShowUncopiedPdf } from "./files";
 import type { HeldTab } from "./held-tab";
 import { loadsOf } from "./loads";
 import { markTab, unmarkTab } from "./marks";
@@ -143,7 +144,7 @@ export async function go(turn: Turn, where: NavigateArgs): Promise<void> {
     loadsOf(tab).onAsk(where.url);
     const { arrivals, historyMoves } = navigation.progress;
     navigation.abandon();
-    await platform.go(tab.id, where);
+    await platform.go(tab.id, where, mayShowUncopiedPdf(tab));
     const hasBegun = (): unknown =>
       navigation.isLoading ||
       navigation.progress.arrivals !== arrivals ||

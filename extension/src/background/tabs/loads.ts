@@ -2,6 +2,7 @@
 
 import { platform } from "#platform";
 import type { Loads } from "../platform/types";
+import { showPdf } from "./files";
 import type { HeldTab } from "./held-tab";
 import { isSuspended } from "./registry";
 
@@ -17,6 +18,7 @@ function emptyErrorOf(tab: HeldTab, url: string): string | undefined {
 
 export function commit(tab: HeldTab, frameId: number, url: string): void {
   tab.onCommit(frameId, url);
+  if (frameId === 0) showPdf(tab, url);
   if (!/^(?:https?|file|about|blob|data):/.test(url)) return;
   tab.frames.onNewDocument(frameId);
   if (!isSuspended()) tab.frames.injectEarly(frameId);

@@ -49,13 +49,14 @@ async function giveFocusBack(popupId: number): Promise<void> {
 }
 
 export function watchPopups(): void {
-  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
     const opener = heldTab(sourceTabId);
     const isUsers = !opener || opener.handedOver || (opener.lent && opener.msSinceUserInput < USER_GESTURE_MS);
     if (isUsers || heldTab(tabId)) return;
     const tab = adopt(opener.agent, { id: tabId, cookieStoreId: opener.cookieStore });
     opener.note(`The page opened tab ${tab.number}. Select it with browser_tabs, or pass it as tab.`);
     opener.onPopup(tab);
+    opener.downloads.onPopup(url);
     giveFocusBack(tabId).catch(ignore);
     attach(tab).catch(ignore);
   });

@@ -8,6 +8,7 @@ import type { SocketMessage } from "../../shared/hook-messages";
 import { learnSecrets } from "../known-secrets";
 import { Endings } from "../platform/endings";
 import type { Ending, RequestGuard } from "../platform/types";
+import { keepBlob } from "./files";
 import { Frame } from "./frame";
 import type { HeldTab } from "./held-tab";
 import { heldTab, isSuspended, noteHost, tabsChanged } from "./registry";
@@ -61,7 +62,10 @@ function onEvent(guard: RequestGuard, tab: HeldTab, frame: Frame, event: FrameEv
       tab.mark({ sendsUnseen: true });
       break;
     case "download":
-      tab.downloads.onAnnounced();
+      tab.downloads.onAnnounced(event.url, frame.url.href);
+      break;
+    case "pdf":
+      keepBlob(tab, frame.url, event);
       break;
     case "dialog": {
       const dialog = { ...event.dialog, url: frame.url.href };

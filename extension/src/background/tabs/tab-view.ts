@@ -46,6 +46,11 @@ export class TabView {
     this.#tab.note(text);
   }
 
+  /** Says which PDFs the page holds. */
+  notePdfs(): void {
+    for (const note of this.#tab.pdfs.notes) this.note(note);
+  }
+
   takeNotes(): string[] {
     return this.#tab.takeNotes();
   }

@@ -4,10 +4,9 @@ import { platform } from "#platform";
 import type { NavigateArgs, Outcome } from "../../protocol.gen";
 import { Failure, ignore } from "../../shared/failure";
 import type { Settled } from "../../shared/frame-calls";
-import { quote } from "../../shared/text";
 import type { RequestRecord } from "../platform/types";
 import { delay, now } from "../signal";
-import { describeDownload } from "./downloads";
+import { describeDownload, noteOn } from "./downloads";
 import type { Frame } from "./frame";
 import type { LoadError, Progress } from "./navigation";
 import type { Turn } from "./turn";
@@ -142,7 +141,7 @@ export class Watch {
       if ((await describeDownload(id))?.state === "in progress")
         await turn.until(() => downloads.hasEnded(id), SETTLE_MS);
       const download = await describeDownload(id);
-      if (download) turn.tab.note(`Download ${download.state}: ${quote(download.path, 400)}, ${download.bytes} bytes.`);
+      if (download) turn.tab.note(noteOn(download));
     }
     return ids.length > 0;
   }
@@ -163,6 +162,7 @@ export class Watch {
       const loaded = async (): Promise<unknown> => (await popup.frames.connected(0))?.send("settle", false);
       if (refusal) tab.note(`Tab ${popup.number} stays empty (${refusal.code}): ${refusal.message}`);
       else if (hasPage()) await call.wait(Promise.race([loaded().catch(ignore), delay(ANNOUNCED_MS)]));
+      else if (tab.downloads.hasUnreported) await this.reportDownloads();
     }
   }
 

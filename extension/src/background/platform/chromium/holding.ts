@@ -7,9 +7,11 @@
 import { ignore } from "../../../shared/failure";
 import { WAITED_HEADER } from "../../../shared/hook-messages";
 import { withoutFramingBans } from "../framing";
-import type { Ending, Headers, Outgoing, RequestGuard } from "../types";
+import { isShownPdf } from "../pdfs";
+import type { Ending, Headers, Outgoing, RequestGuard, TabEvents } from "../types";
 import { detached, isTopFrame, isWorkerSession, on, type Session, send } from "./debugger";
 import { endings, outgoingOf, type SeenRequest } from "./network";
+import { copyPdf } from "./pdfs";
 
 interface Paused {
   requestId: string;
@@ -132,7 +134,7 @@ async function onRequest(guard: RequestGuard, session: Session, paused: Paused):
   }
 }
 
-async function onResponse(session: Session, paused: Paused): Promise<unknown> {
+async function onResponse(events: TabEvents, session: Session, paused: Paused, liftsBans: boolean): Promise<unknown> {
   const { requestId, responseStatusCode: responseCode = 0, responseHeaders = [] } = paused;
   const onParked = parking.get(requestId);
   if (onParked) return onParked();
@@ -150,8 +152,14 @@ async function onResponse(session: Session, paused: Paused): Promise<unknown> {
       responseHeaders: [...responseHeaders, ...marks],
     });
   }
-  const isLifted = !hasWaited && paused.resourceType === "Document" && !isTopFrame(session.tabId, paused.frameId);
+  const isDocument = paused.resourceType === "Document";
+  const isTopLevel = isTopFrame(session.tabId, paused.frameId);
+  const isLifted = liftsBans && !hasWaited && isDocument && !isTopLevel;
   const kept = isLifted ? withoutFramingBans(responseHeaders) : responseHeaders;
+  if (isDocument && !isWorkerSession(session) && isShownPdf(responseCode, kept)) {
+    const content = copyPdf(session, { requestId, responseCode, responseHeaders: kept });
+    return events.onPdf(session.tabId, { address: paused.request.url, isTopLevel, headers: kept, content });
+  }
   if (JSON.stringify(kept) === JSON.stringify(responseHeaders))
     return send(session, "Fetch.continueRequest", { requestId });
   // Only a whole new response makes the browser parse the headers again.
@@ -160,13 +168,13 @@ async function onResponse(session: Session, paused: Paused): Promise<unknown> {
   return send(session, "Fetch.fulfillRequest", { requestId, responseCode, responseHeaders: kept, body });
 }
 
-export function holdRequests(guard: RequestGuard): void {
+export function holdRequests(events: TabEvents, guard: RequestGuard, liftsBans: () => boolean): void {
   on<{ url: string }>("Page.frameRequestedNavigation", ({ tabId }, { url }) =>
     askedByPage.set(tabId, url.split("#")[0] ?? ""),
   );
   detached.add((tabId) => askedByPage.delete(tabId));
   on<Paused>("Fetch.requestPaused", (session, paused) => {
     const isResponse = "responseStatusCode" in paused || "responseErrorReason" in paused;
-    (isResponse ? onResponse(session, paused) : onRequest(guard, session, paused)).catch(ignore);
+    (isResponse ? onResponse(events, session, paused, liftsBans()) : onRequest(guard, session, paused)).catch(ignore);
   });
 }

@@ -18,12 +18,12 @@ let hooksSource = "";
 let loaded: Promise<unknown> | undefined;
 
 /** The tabs API would skip history entries that no user has touched. */
-async function go(tabId: number, where: NavigateArgs): Promise<void> {
-  if (!isAttached(tabId)) return goByTabsApi(tabId, where);
+async function go(tabId: number, where: NavigateArgs, afresh = false): Promise<void> {
+  if (!isAttached(tabId)) return goByTabsApi(tabId, where, afresh);
   const { url, move } = where;
   // These answer only once the server has, and the navigation's own events tell how it went.
   if (!move) return void send(tabId, "Page.navigate", { url }).catch(ignore);
-  if (move === "reload") return void send(tabId, "Page.reload").catch(ignore);
+  if (move === "reload") return void send(tabId, "Page.reload", { ignoreCache: afresh }).catch(ignore);
   const history = await send<{ currentIndex: number; entries: Array<{ id: number; url: string }> }>(
     tabId,
     "Page.getNavigationHistory",

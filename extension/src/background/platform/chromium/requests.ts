@@ -75,12 +75,12 @@ function applyRules(): Promise<void> {
   return updates.run(updateRules);
 }
 
-function patternsFor({ holdingTabIds, embeddingTabIds, framing }: Enforcement, tabId: number): object[] {
+function patternsFor({ holdingTabIds, embeddingTabIds }: Enforcement, tabId: number): object[] {
   const types = ["Document", ...(holdingTabIds.includes(tabId) ? DATA_TYPES : [])];
   return [
     ...(embeddingTabIds.includes(tabId) ? [{ urlPattern: "http*" }] : []),
     ...types.map((resourceType) => ({ resourceType })),
-    ...(framing ? [{ resourceType: "Document", requestStage: "Response" }] : []),
+    { resourceType: "Document", requestStage: "Response" },
   ];
 }
 
@@ -160,7 +160,7 @@ export function guardRequests(givenEvents: TabEvents, givenGuard: RequestGuard):
     ];
   });
   onWorkerSession(intercept);
-  holdRequests(guard);
+  holdRequests(events, guard, () => enforcement.framing);
   observeRequests(guard, (tabId) => !enforcement.holdingTabIds.includes(tabId));
   // The browser's own filter takes over before the debugger goes.
   detaching.add(async (tabId) => {

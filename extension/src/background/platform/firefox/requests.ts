@@ -12,6 +12,7 @@ import { awaitAnswer } from "./dialogs";
 import { injectEarly } from "./early-scripts";
 import { listen, stopAll } from "./listen";
 import { bodyText, endings, recordRequests, watchEndings } from "./network";
+import { copyPdfs } from "./pdfs";
 
 type Request = WebRequest.OnBeforeRequestDetailsType;
 type Response = WebRequest.OnHeadersReceivedDetailsType;
@@ -95,6 +96,7 @@ function listenToTab(tabId: number): () => void {
     ),
     recordRequests(events, tabId),
     watchEndings(tabId),
+    copyPdfs(events, tabId),
   ]);
 }
 

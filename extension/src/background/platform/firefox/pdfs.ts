@@ -1,0 +1,41 @@
+// Copies a PDF on its way to the browser's viewer.
+
+import type { WebRequest } from "webextension-polyfill";
+import { MAX_FILE_BYTES } from "../../../protocol.gen";
+import { isShownPdf, isTooLarge, withoutRanges } from "../pdfs";
+import type { TabEvents } from "../types";
+import { firefox } from "./api";
+import { listen } from "./listen";
+
+function copy(requestId: string): Promise<Blob | undefined> {
+  const { promise, resolve } = Promise.withResolvers<Blob | undefined>();
+  const filter = firefox.webRequest.filterResponseData(requestId);
+  const pieces: ArrayBuffer[] = [];
+  let size = 0;
+  filter.ondata = ({ data }) => {
+    filter.write(data);
+    pieces.push(data);
+    size += data.byteLength;
+    if (size <= MAX_FILE_BYTES) return;
+    filter.disconnect();
+    resolve(undefined);
+  };
+  filter.onstop = () => {
+    filter.close();
+    resolve(new Blob(pieces));
+  };
+  filter.onerror = () => resolve(new Blob());
+  return promise;
+}
+
+export function copyPdfs(events: TabEvents, tabId: number): () => void {
+  const onResponse = (response: WebRequest.OnHeadersReceivedDetailsType): WebRequest.BlockingResponse => {
+    const { requestId, url: address, type, statusCode, responseHeaders: headers = [] } = response;
+    if (!isShownPdf(statusCode, headers)) return {};
+    const content = isTooLarge(headers) ? Promise.resolve(undefined) : copy(requestId);
+    events.onPdf(tabId, { address, isTopLevel: type === "main_frame", headers, content });
+    return isTooLarge(headers) ? {} : { responseHeaders: withoutRanges(headers) };
+  };
+  const filter: Partial<WebRequest.RequestFilter> = { tabId, types: ["main_frame", "sub_frame", "object"] };
+  return listen(firefox.webRequest.onHeadersReceived, filter, ["blocking", "responseHeaders"], onResponse);
+}
