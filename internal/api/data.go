@@ -16,8 +16,9 @@ type Data struct {
 	Changes  []Change  `json:"changes,omitzero" jsonschema:"The lines of the page that the action changed"`
 	Sent     []string  `json:"sent,omitzero" jsonschema:"The changes that the page sent to a server"`
 
-	Dialog    *protocol.Dialog `json:"dialog,omitzero"`
-	Truncated bool             `json:"truncated,omitzero" jsonschema:"The page is too large to read whole"`
+	Tools     []protocol.PageTool `json:"tools,omitzero" jsonschema:"What the page offers through WebMCP"`
+	Dialog    *protocol.Dialog    `json:"dialog,omitzero"`
+	Truncated bool                `json:"truncated,omitzero" jsonschema:"The page is too large to read whole"`
 
 	Lines   []string `json:"lines,omitzero"`
 	Content string   `json:"content,omitzero"`

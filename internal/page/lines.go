@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -24,7 +25,7 @@ type Line struct {
 // Lines prepares a page for showing. It hands out no refs: only what is shown gets one.
 func Lines(p *protocol.Page) []Line {
 	lines := make([]Line, 0, len(p.Blocks))
-	for _, block := range p.Blocks {
+	for _, block := range append(slices.Clip(p.Blocks), toolBlocks(p.Tools)...) {
 		// A frame's nodes are numbered apart from the page's.
 		frame := block.Document
 		identity := func(_ string, node int, _ string) string { return "e" + strconv.Itoa(node) + frame }

@@ -18,6 +18,8 @@ type Page struct {
 	Invisible int `json:"invisible,omitempty"`
 	// Truncated is set when the page is past the limits of one reading.
 	Truncated bool `json:"truncated,omitempty"`
+	// Tools are what the page and its frames offer through WebMCP.
+	Tools []PageTool `json:"tools,omitempty"`
 	// File is the id of the PDF that the tab shows. Such a page has no blocks.
 	File string `json:"file,omitempty" verbatim:"true"`
 	// Handoff names a step that is the user's to take.

@@ -18,7 +18,7 @@ import (
 
 // What the usual kinds of tool return.
 var (
-	aPage      = []string{"tab", "url", "title", "controls", "truncated", "dialog", "sent"}
+	aPage      = []string{"tab", "url", "title", "controls", "tools", "truncated", "dialog", "sent"}
 	aChange    = slices.Concat(aPage, []string{"changes"})
 	aReport    = slices.Concat(aPage, []string{"lines"})
 	aText      = []string{"tab", "url", "title", "content", "cursor", "truncated"}
@@ -39,6 +39,7 @@ func (c *Call) give(fill func(*api.Data)) {
 func (c *Call) givePage(p *protocol.Page, lines []page.Line) {
 	c.give(func(d *api.Data) {
 		d.Tab, d.URL, d.Title, d.Truncated = new(p.Tab), p.URL, p.Title, p.Truncated
+		d.Tools = slices.Clone(p.Tools)
 		d.Controls = page.Controls(lines, c.namer(p.Tab))
 	})
 }

@@ -93,6 +93,9 @@ func (r *report) addSnapshot(c *Call, p *protocol.Page, v *view, maxTokens int, 
 		r.add("Left out %d lines, about %d tokens. Search them with browser_find, or pass cursor %q to go on.",
 			excerpt.Omitted, excerpt.OmittedTokens, c.agent.addCursor(v, excerpt.Seen))
 	}
+	if len(p.Tools) > 0 {
+		r.add("The page offers tools of its own. browser_page_tool calls one.")
+	}
 	r.addLimits(p.Invisible, p.Truncated)
 	r.addHandoff(p.Handoff)
 }

@@ -1,10 +1,11 @@
 // Puts what a page said of a control into the words of a question.
 
 import type { Step } from "../protocol.gen";
-import { redactText } from "../secrets/redact";
+import { redactBody, redactText } from "../secrets/redact";
 import { readableAddress } from "../shared/addresses";
 import type { Intent } from "../shared/frame-calls";
 import type { Chord } from "../shared/keys";
+import type { OfferedTool } from "../shared/page-tools";
 import { quote, shorten, withoutUnseen } from "../shared/text";
 import type { Question } from "../shared/ui";
 
@@ -49,4 +50,24 @@ export function factsOfFiles({ files = [], data = {} }: Pick<Step, "files" | "da
     ...files.map(({ name, data: bytes }) => ({ label: "File", value: `${name} (${sizeOf(bytes)} bytes)` })),
     ...Object.entries(data).map(([type, text]) => ({ label: type, value: shorten(redactText(text), 500) })),
   ];
+}
+
+/** All that a call's arguments say, a line each, counts as typed. */
+export function wordingOfTool(
+  { name, description }: OfferedTool,
+  args: string,
+): { what: string; facts: Facts; context: Facts; typed?: string } {
+  const values: unknown[] = [];
+  const names: string[] = [];
+  JSON.parse(args, (key, value) => {
+    names.push(key);
+    if (typeof value !== "object") values.push(value);
+    return value;
+  });
+  const facts = [
+    { label: "The page says of it", value: shorten(description, 300) },
+    { label: "The agent enters", value: shorten(redactBody(args, "application/json"), 2000) },
+  ];
+  const typed = [...values, ...names].join("\n").trim() || undefined;
+  return { what: `Use the page's tool ${quote(name)}`, facts, context: facts, typed };
 }

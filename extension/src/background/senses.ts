@@ -3,7 +3,9 @@
 import { withoutIds } from "../requests/reading";
 import type { Intent } from "../shared/frame-calls";
 import { type Chord, editCommandOf } from "../shared/keys";
+import type { OfferedTool } from "../shared/page-tools";
 import { movesMoney } from "../words/money";
+import { foldName } from "../words/phrases";
 import { isDismissal, type Risk, riskOfLabel, worstOf } from "../words/risky";
 
 /** What an input says of itself. */
@@ -63,4 +65,10 @@ export function senseOfDrag(held: Intent | undefined, goal: Intent): Sense {
 export function generalised(address: string): string {
   const url = URL.parse(address);
   return url ? url.origin + withoutIds(url.pathname) : "";
+}
+
+/** A tool's name and the start of its description are its label. */
+export function senseOfTool({ name, description, isConsequential }: OfferedTool): Sense {
+  const [opening = ""] = description.split(/[.:;] /);
+  return { gravity: worstOf(gravityOfLabels([foldName(name), opening]), isConsequential ? "action" : undefined) };
 }

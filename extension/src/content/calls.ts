@@ -39,6 +39,7 @@ import { ask, askFor } from "./hooks";
 import { knownSecrets } from "./identity";
 import { matches } from "./native";
 import { elementOf, registerPlain } from "./nodes";
+import { callPageTool, pageTool, pageTools } from "./page-tools";
 import { takeLinks } from "./read/links";
 import { marks } from "./read/marks";
 import { markup } from "./read/markup";
@@ -74,8 +75,15 @@ export const calls: Implementation = {
   awaitChild,
   embeds,
 
-  outline,
   ...rowCalls,
+  async outline(options) {
+    requireNoViewer();
+    const tools = options.root ? [] : await pageTools();
+    return { ...outline(options), tools: tools.map(({ isConsequential: _, ...tool }) => tool) };
+  },
+  pageTools,
+  pageTool,
+  callPageTool,
   markup(root) {
     requireNoViewer();
     return markup(root);

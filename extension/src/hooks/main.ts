@@ -9,6 +9,7 @@ import { answerDialog, emulateHiddenTab } from "./emulation";
 import { watchHeldRequests } from "./held-requests";
 import { answerLeave, objectsToLeaving, setDriving, watchLeaving } from "./leaving";
 import { reportListeners, watchListeners } from "./listeners";
+import { callTool, listTools } from "./page-tools";
 import { watchPickers } from "./pickers";
 import { answerMessage, connectSockets, guardMessages, watchSockets } from "./sockets";
 import { beginAction, progress, watchWork } from "./work";
@@ -45,6 +46,12 @@ function handle(ask: Ask): void {
       break;
     case "listeners":
       reportListeners();
+      break;
+    case "listTools":
+      listTools(ask.id);
+      break;
+    case "callTool":
+      callTool(ask.id, ask.name, ask.args);
       break;
     case "mayLeave":
       if (objectsToLeaving()) post(TELL_EVENT, { kind: "objects" });

@@ -4,6 +4,7 @@ import type { Block, Box, Code, Dialog, Page, Point, ReportArgs, Step, StorageAr
 import type { ConsoleLevel, Replacement, SocketMessage } from "./hook-messages";
 import type { Chord, Modifiers } from "./keys";
 import type { RowCalls } from "./row-calls";
+import type { OfferedTool, ToolResult } from "./page-tools";
 
 export const FRAME_PORT = "frame:";
 
@@ -137,6 +138,8 @@ export interface Settled {
 
 /** What a command may ask of a page that it may read. None of it gives the page input. */
 export interface ReadCalls extends RowCalls {
+  pageTools(): OfferedTool[];
+  pageTool(name: string): OfferedTool & Pick<Intent, "onPaymentPage">;
   outline(options: OutlineOptions): Outline;
   markup(root: Handle | undefined): FrameMarkup;
   report(args: Omit<ReportArgs, "target">, handle: Handle | undefined): Block[];
@@ -224,6 +227,8 @@ export interface InputCalls extends EntryCalls {
   drop(point: Point, data: Record<string, string>): boolean;
   setFiles(node: number): void;
   addScript(source: string): void;
+  /** `args` is a JSON object. */
+  callPageTool(name: string, args: string): ToolResult;
 }
 
 /** With the calls that only the gate and the tab's own bookkeeping make. */

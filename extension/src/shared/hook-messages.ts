@@ -3,6 +3,7 @@
 // works against them can keep its sockets' messages from the gate.
 
 import type { Dialog } from "../protocol.gen";
+import type { OfferedTool, ToolResult } from "./page-tools";
 
 export const ASK_EVENT = "drawbridge-ask";
 export const TELL_EVENT = "drawbridge-tell";
@@ -43,6 +44,8 @@ export function transferOf({ files, data }: TransferContent): DataTransfer {
 export type Ask =
   | { kind: "connect" | "free" | "end" | "progress" | "listeners" | "mayLeave" | "leave" | "stay" | "release" }
   | { kind: "begin"; guards: boolean }
+  | { kind: "listTools"; id: number }
+  | { kind: "callTool"; id: number; name: string; args: string }
   | { kind: "verdict"; id: number; mayGo: boolean }
   | { kind: "answer"; accept: boolean; text: string };
 
@@ -73,6 +76,9 @@ export type Tell =
   | { kind: "download"; url: string }
   | { kind: "pdf"; url: string; size: number }
   | { kind: "model"; text: string }
+  | { kind: "listsTools" }
+  | { kind: "tools"; id: number; tools: OfferedTool[] }
+  | ({ kind: "toolResult"; id: number } & ToolResult)
   | { kind: "dialog"; dialog: Dialog }
   | { kind: "console"; level: ConsoleLevel; text: string };
 

@@ -1,4 +1,4 @@
-import type { Commands, Outcome } from "../../protocol.gen";
+import type { Code, Commands, Outcome } from "../../protocol.gen";
 import { redactBody, redactText } from "../../secrets/redact";
 import { Failure } from "../../shared/failure";
 import { shorten, withoutUnseen } from "../../shared/text";
@@ -48,16 +48,21 @@ export function evaluate(permit: Permit, { function: source, target }: Commands[
       if (!result) visit.note("The page went away before the script returned, so it may not have run.");
     });
     await visit.learnCookies(reader);
-    if (result?.error !== undefined) {
-      throw new Failure("script_error", "the script threw:", [
-        { parts: [{ text: shorten(redactText(mask(withoutUnseen(result.error), true)), 2000) }] },
-      ]);
-    }
-    if ((result?.json?.length ?? 0) > LONGEST_RESULT)
-      throw new Failure("too_large", "the script ran, but returned more than 5 MB. Return less.");
-    return {
-      ...outcome,
-      value: result?.json && redactBody(mask(withoutUnseen(result.json), true), "application/json"),
-    };
+    if (result?.error !== undefined) throw errorOfPage("script_error", "the script threw:", result.error);
+    return { ...outcome, value: valueOfPage(result?.json) };
   });
+}
+
+/** For what code in the page has thrown. */
+export function errorOfPage(code: Code, message: string, error: string): Failure {
+  return new Failure(code, message, [
+    { parts: [{ text: shorten(redactText(mask(withoutUnseen(error), true)), 2000) }] },
+  ]);
+}
+
+/** For what code in the page has returned. */
+export function valueOfPage(text: string | undefined): string | undefined {
+  if ((text?.length ?? 0) > LONGEST_RESULT)
+    throw new Failure("too_large", "it ran, but returned more than 5 MB. Have it return less.");
+  return text && redactBody(mask(withoutUnseen(text), true), "application/json");
 }

@@ -9,6 +9,7 @@ import { bookmarks, history } from "./history";
 import { listRequests, readConsole, readRequest } from "./logs";
 import { emulateMedia, handleDialog, navigate, openTab, resize } from "./navigate";
 import { observe } from "./observe";
+import { callPageTool } from "./page-tools";
 import { readMarkup, report } from "./reports";
 import { readRows, turnPage } from "./rows";
 import { screenshot } from "./screenshot";
@@ -30,6 +31,7 @@ export const handlers: Handlers = {
   act,
   handleDialog,
   evaluate,
+  callPageTool,
   emulateMedia,
   readMarkup,
   report,

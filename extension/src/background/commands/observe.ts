@@ -64,6 +64,7 @@ async function withFrames(reader: Reader, options: OutlineOptions, depth = 0): P
     outline.invisible = (outline.invisible ?? 0) + (child?.invisible ?? 0);
     outline.truncated ||= child?.truncated;
     outline.handoff ??= child?.handoff;
+    outline.tools?.push(...(child?.tools ?? []).filter(({ name }) => !outline.tools?.some((own) => own.name === name)));
     outline.prompts?.push(...(child?.prompts ?? []));
   }
   outline.blocks = outline.blocks.flatMap((block, index) => [block, ...(children.get(index)?.blocks ?? [])]);
@@ -74,7 +75,7 @@ async function toPage(visit: Visit, reader: Reader, options: OutlineOptions): Pr
   const { frames: _, prompts = [], ...outline } = await withFrames(reader, options);
   for (const prompt of prompts) visit.note(PROMPT_NOTES[prompt]);
   if (visit.markHandoff(outline.handoff !== undefined))
-    Object.assign(outline, { url: reader.site, title: "", blocks: [] });
+    Object.assign(outline, { url: reader.site, title: "", blocks: [], tools: [] });
   if (reader.frameId === 0) return { ...outline, tab: visit.number, document: reader.document };
   for (const block of outline.blocks) block.document ??= reader.document;
   return { ...outline, tab: visit.number, document: (await visit.read()).document };

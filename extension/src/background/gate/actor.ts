@@ -4,14 +4,14 @@ import type { Point, Step } from "../../protocol.gen";
 import { Failure, ignore } from "../../shared/failure";
 import type { Aim, Handle, Intent, Press, Result } from "../../shared/frame-calls";
 import { type Chord, editCommandOf } from "../../shared/keys";
-import { describeControl, describeKey, factsOfFiles, factsOfValue } from "../proposals";
-import { gravityOfLabels, senseOfClick, senseOfDrag, senseOfKey } from "../senses";
+import { describeControl, describeKey, factsOfFiles, factsOfValue, wordingOfTool } from "../proposals";
+import { gravityOfLabels, senseOfClick, senseOfDrag, senseOfKey, senseOfTool } from "../senses";
 import { copy, paste } from "../tabs/own-clipboard";
 import { patiently } from "../tabs/patience";
 import { ASKS_FOR_FILES } from "../tabs/ports";
 import { Typist } from "../tabs/typist";
 import type { Call } from "./call";
-import { SCRIPT, UPLOAD } from "./concerns";
+import { concernOf, SCRIPT, UPLOAD } from "./concerns";
 import type { InputPath, Seen, Wording } from "./input-path";
 import { Reader } from "./reader";
 import { consentToCarry, shownSecretsIn, withShownValues } from "./shown-secrets";
@@ -199,6 +199,16 @@ export class Actor {
       ...others.map((other) => other.call("surveySecrets").then(ignore)),
     ]);
     return input.script(wrap(source, nonce), nonce);
+  }
+
+  /** For a tool that the page offers. Undefined if the page went away first. */
+  async callTool(name: string, args: string): Promise<Result<"callPageTool"> | undefined> {
+    const look = async () => ({ mark: await this.reader.call("pageTool", name) });
+    const [input] = await this.#path.toFrame(this.reader, look, ({ mark: tool }) => {
+      const sense = senseOfTool(tool);
+      return { ...wordingOfTool(tool, args), ...sense, concern: concernOf(sense, tool, this.#path.canHold) };
+    });
+    return input.tool(name, args);
   }
 
   async #describe(handle: Handle | undefined): Promise<Seen> {

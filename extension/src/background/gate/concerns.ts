@@ -20,7 +20,7 @@ export const DATA_USES = {
 /** Why an input must wait itself, if so. A payment's request often leaves by a frame or a socket of its provider. */
 export function concernOf(
   { gravity, isIdle }: Sense,
-  intent: Intent | undefined,
+  intent: Partial<Intent> | undefined,
   canHold: boolean,
 ): Concern | undefined {
   const isPaying = intent?.onPaymentPage && !intent.editable && !intent.opensSomething && (!isIdle || intent.href);

@@ -47,6 +47,7 @@ const EFFECTS: Record<keyof Handlers, Effect> = {
   navigate: { kind: "change", label: "Navigate" },
   act: { kind: "change", label: "" },
   handleDialog: { kind: "change", label: "Answer a dialog" },
+  callPageTool: { kind: "change", label: "Use a tool of the page" },
   evaluate: { kind: "change", label: "Run a script", needs: "evaluate" },
 };
 

@@ -29,12 +29,8 @@ import { concernOf, concernOfReload } from "./concerns";
 import { enforce } from "./enforcement";
 import { InputPath } from "./input-path";
 import { capture } from "./pictures";
-
-
 import { sourcesOf } from "./private-notes";
 import { Reader, readFile } from "./reader";
-
-
 import { SiteData } from "./stored-data";
 import { captureSecret, labelsFor } from "./vault-use";
 

@@ -111,6 +111,11 @@ export class Input {
     return turn.wait(frame.send("scriptResult", nonce), SCRIPT_MS).catch(unlessNavigated);
   }
 
+  tool(name: string, args: string): Promise<Result<"callPageTool"> | undefined> {
+    this.turn.check();
+    return this.turn.wait(this.frame.send("callPageTool", name, args), SCRIPT_MS).catch(unlessNavigated);
+  }
+
   get #trusted(): TrustedInput | undefined {
     return platform.trustedInput(this.turn.tab.id);
   }

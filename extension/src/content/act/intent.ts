@@ -52,7 +52,7 @@ function formOf(sight: Sight, element: Element): Intent["form"] {
   };
 }
 
-function isPaymentPage(sight: Sight): boolean {
+export function isPaymentPage(sight: Sight): boolean {
   return queryAll("input, iframe").some((element) => {
     if (!sight.of(element).rendered) return false;
     if (element instanceof HTMLIFrameElement) return PAYMENT_FRAME.test(element.src);
