@@ -62,7 +62,7 @@ func TestAPDFIsReadByPageWithoutASecondRequest(t *testing.T) {
 		s.servePDF("/receipt", sample.Lines("Receipt 77"))
 		home := s.site.Add(`<form method="post" action="/receipt"><button>Show</button></form>
 <script>const made = async () => window.URL.createObjectURL(await (await fetch("/receipt")).blob())</script>
-<button onclick="made().then((url) => { location = url })">Here</button><button onclick="made().then((url) => open(url))">Beside</button>
+<button onclick="made().then((url) => { location = url })">Here</button><button onclick="made().then((url) => window.open(url))">Beside</button>
 <button onclick="document.body.append(Object.assign(document.createElement('iframe'), {src: '/receipt'}))">Within</button>`,
 			"Set-Cookie", "session="+sessionInFile+"; HttpOnly")
 		s.Must("navigate", "url", home)

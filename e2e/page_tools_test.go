@@ -62,7 +62,7 @@ func TestAPagesOwnToolsMeetTheGateLikeClicks(t *testing.T) {
 			w.MustRun(t, 0, "navigate", address, "--agent", "shell")
 			h.Contains(t, w.MustRun(t, 0, "page_tool", "whoami", "{}", "--json", "--agent", "shell"), `"value":"Ada, [redacted]`)
 			_, body := call(t, w, "POST", "/v1/tools/page_tool", `{"name": "add_todo", "args": {"title": "Tea"}}`, "Drawbridge-Agent", "shell", "Drawbridge-Draft", "true")
-			h.Contains(t, body, `"code":"draft"`)
+			h.Contains(t, body, "Refused (draft): POST /api/todos")
 			a.Must("navigate", "url", strings.Replace(address, "127.0.0.1", "read.localhost", 1))
 			a.MustFail("site_read_only", "page_tool", "name", "whoami")
 			a.mustHaveGot(i+1, "/api/")

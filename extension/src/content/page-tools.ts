@@ -1,5 +1,6 @@
 // The content script's part in a page's own tools. What the hooks tell of them is page text like any other.
 
+import { parseJson } from "../requests/content";
 import { redactBody, redactText } from "../secrets/redact";
 import { Failure } from "../shared/failure";
 import type { FrameCalls } from "../shared/frame-calls";
@@ -47,6 +48,21 @@ export async function pageTool(name: string): Promise<ReturnType<FrameCalls["pag
   return { ...tool, onPaymentPage: isPaymentPage(new Sight()) };
 }
 
+interface McpResult {
+  content?: Array<{ type?: unknown; text?: unknown } | null>;
+  isError?: boolean;
+}
+
+/** Many tools answer as an MCP server would. The detector must see their text without that wrapping. */
+function unwrapped(result: ToolResult): ToolResult {
+  const value = parseJson(result.text ?? "");
+  if (typeof value === "string") return { text: value };
+  const { content, isError } = (value ?? {}) as McpResult;
+  if (!Array.isArray(content) || !content.every((part) => typeof part?.type === "string")) return result;
+  const text = content.map((part) => (typeof part?.text === "string" ? part.text : "(not text)")).join("\n");
+  return isError ? { error: text } : { text };
+}
+
 export async function callPageTool(name: string, args: string): Promise<ToolResult> {
   const id = ++lastId;
   const { promise, resolve } = Promise.withResolvers<ToolResult>();
@@ -57,5 +73,5 @@ export async function callPageTool(name: string, args: string): Promise<ToolResu
   const { text, error, awaitsSubmit } = await promise;
   stop();
   surveySecrets();
-  return { text: text && String(text), error: error && String(error), awaitsSubmit: awaitsSubmit === true };
+  return unwrapped({ text: text && String(text), error: error && String(error), awaitsSubmit: awaitsSubmit === true });
 }
