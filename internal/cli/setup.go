@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -186,7 +187,7 @@ func (p *plan) apply(ask prompter, showsUnneeded bool) error {
 }
 
 // storedData is all that Drawbridge puts into its home, which may be a folder that holds other things too.
-var storedData = []string{"token", "browsers", "agents", "files", "recipes", "settings.json", "pairing-code", "audit.db*", "runs.db*", "daemon.l*", "daemon.json", "start.lock"}
+var storedData = []string{"cache", "token", "browsers", "agents", "files", "recipes", "settings.json", "pairing-code", "audit.db*", "runs.db*", "daemon.l*", "daemon.json", "start.lock"}
 
 func uninstallCommand() *cobra.Command {
 	var yes, deleteData bool
@@ -224,6 +225,9 @@ func uninstallCommand() *cobra.Command {
 				if slices.ContainsFunc(storedData, func(pattern string) bool { ours, _ := filepath.Match(pattern, entry.Name()); return ours }) {
 					failed = errors.Join(failed, os.RemoveAll(c.Home.Path(entry.Name())))
 				}
+			}
+			if downloads := c.Home.Path("downloads"); errors.Is(os.Remove(downloads), fs.ErrExist) {
+				command.Println("What throwaway profiles downloaded stays in " + downloads + ".")
 			}
 			// This fails, as it should, if anything else is in the folder.
 			_ = os.Remove(c.Home.Dir)

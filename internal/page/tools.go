@@ -17,7 +17,7 @@ const longestToolPart = 300
 func toolBlocks(tools []protocol.PageTool) (blocks []protocol.Block) {
 	for i, tool := range tools {
 		const alwaysShown = 15
-		text := "tool " + tool.Name + "(" + shorten(argumentsOf(tool.Schema), longestToolPart) + "): " + shorten(tool.Description, longestToolPart)
+		text := "tool " + tool.Name + "(" + Shorten(argumentsOf(tool.Schema), longestToolPart) + "): " + Shorten(tool.Description, longestToolPart)
 		blocks = append(blocks, protocol.Block{InView: i < alwaysShown, Parts: []protocol.Part{{Text: text}}})
 	}
 	return blocks
