@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image/jpeg"
 	"net/http"
@@ -102,6 +103,12 @@ func TestAPDFIsReadByPageWithoutASecondRequest(t *testing.T) {
 		h.Contains(t, s.Must("navigate", "url", blob), "Receipt 77")
 		h.Contains(t, s.Click("Here"), "blob:", "Receipt 77")
 
+		s.serveFile("/worker.js", "text/javascript", []byte(`onfetch = (e) => e.respondWith(fetch(e.request))`))
+		s.open(`<script>navigator.serviceWorker.register("/worker.js", {scope: "/served"}).then(({installing: w}) => { w.onstatechange = () => document.body.append(w.state) })</script><p>`)
+		s.Must("wait_for", "text", "activated")
+		h.Contains(t, s.Call("navigate", "url", s.servePDF("/served", sample.Lines("Past the worker"))).Text, "browser_reload")
+		h.Contains(t, s.Must("reload"), "Past the worker")
+
 		s.MustFail("damaged", "navigate", "url", s.serveFile("/torn", "application/pdf", sample.PDF(first)[:60]))
 		s.MustFail("encrypted", "navigate", "url", s.serveFile("/locked", "application/pdf", sample.LockedPDF()))
 		huge := append(sample.PDF(first), make([]byte, protocol.MaxFileBytes)...)
@@ -112,8 +119,9 @@ func TestAPDFIsReadByPageWithoutASecondRequest(t *testing.T) {
 
 func TestDownloadsAreReadAndSavedByTheirAgentAlone(t *testing.T) {
 	eachFamily(t, func(t *testing.T, family string) {
-		w := h.MustWorld(t, family)
-		if err := w.Launch(family, unattended); err != nil {
+		w := launched(t, family, unattended)
+		// The test above compiles the PDF reader anew. This one shares it with other runs.
+		if err := errors.Join(os.MkdirAll(sample.CacheDir(), 0o700), os.Symlink(sample.CacheDir(), w.Home.Path("cache"))); err != nil {
 			t.Fatal(err)
 		}
 		s := newScene(t, w)
@@ -147,10 +155,13 @@ func TestDownloadsAreReadAndSavedByTheirAgentAlone(t *testing.T) {
 		download("terms.bin", sample.PDF(sample.Lines("Terms of sale")))
 		h.Contains(t, s.Must("read", "file", "terms.bin"), "Terms of sale")
 		s.open(`<a download="app.json" href='data:application/json,{"port":80,"secret":"plainword"}'>Settings</a>
-<a target="_blank" href="/orders.csv">Beside</a>
+<a target="_blank" href="/beside.txt">Beside</a>
 <button onclick="Object.assign(document.createElement('a'), {download: 'note.txt', href: window.URL.createObjectURL(new Blob(['Key ` + keyInFile + `']))}).click()">Note</button>`)
 		s.Click("Settings")
 		s.Click("Note")
+		s.serveFile("/beside.txt", "text/plain", []byte("From a popup"), "Content-Disposition", "attachment")
+		s.Click("Beside")
+		h.Await(t, "a popup's download", func() bool { return strings.Contains(s.Call("read", "file", "beside.txt").Text, "From a popup") })
 		s.Must("close")
 		h.Contains(t, s.Must("read", "file", "app.json"), `{"port":80,"secret":"[redacted]"}`)
 		h.Contains(t, s.Must("read", "file", "note.txt"), "Key [redacted")

@@ -3,8 +3,6 @@ package document
 import (
 	"bytes"
 	"image/jpeg"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,15 +12,9 @@ import (
 	"drawbridge/internal/protocol"
 )
 
-// cacheDir spares later runs the compilation of the PDF reader.
-func cacheDir() string {
-	dir, _ := os.UserCacheDir()
-	return filepath.Join(dir, "drawbridge-tests")
-}
-
 func mustParse(t *testing.T, request Request) Document {
 	t.Helper()
-	request.CacheDir = cacheDir()
+	request.CacheDir = sample.CacheDir()
 	document, err := Parse(request)
 	if err != nil {
 		t.Fatal(err)
@@ -163,7 +155,7 @@ func TestAFileThatCannotBeReadSaysWhy(t *testing.T) {
 		{protocol.CodeTooLarge, Request{Data: sample.XLSX(strings.Repeat(" ", maxPartBytes/4), "")}},
 		{protocol.CodeBadArguments, Request{Data: whole, First: 2}},
 	} {
-		c.request.CacheDir = cacheDir()
+		c.request.CacheDir = sample.CacheDir()
 		if _, err := Parse(c.request); err == nil || protocol.AsFailure(err).Code != c.code {
 			t.Errorf("case %d: got %v, not %s", i, err, c.code)
 		}
@@ -189,7 +181,7 @@ func FuzzParse(f *testing.F) {
 		case "styles":
 			data = sample.XLSX("", content, sample.Sheet{XML: `<row><c s="1"><v>1.5</v></c><c s="4"><v>-1e300</v></c></row>`})
 		}
-		document, err := Parse(Request{Name: name, Data: data, Enough: enough, CacheDir: cacheDir()})
+		document, err := Parse(Request{Name: name, Data: data, Enough: enough, CacheDir: sample.CacheDir()})
 		if err != nil && protocol.AsFailure(err).Code == protocol.CodeFailed || err == nil && len(document.Pages) == 0 {
 			t.Errorf("neither a page nor a named error: %v", err)
 		}

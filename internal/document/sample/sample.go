@@ -5,8 +5,16 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 )
+
+// CacheDir spares later runs the compilation of the PDF reader.
+func CacheDir() string {
+	dir, _ := os.UserCacheDir()
+	return filepath.Join(dir, "drawbridge-tests")
+}
 
 // Page is a page of 612 by 792 points. Content has the font /F, the graphics state /Clear and the layer /Off,
 // which is hidden. Entries go into the page's dictionary.

@@ -134,7 +134,7 @@ export class Reader {
 /** A file falls under the rules of the site that it came from. */
 export async function readFile(call: Call, file: AgentFile): Promise<AgentFile> {
   await call.require("read", file.source);
-  call.read.add(file.source);
+  call.read.set(file.source, undefined);
   return file;
 }
 

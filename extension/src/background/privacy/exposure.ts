@@ -19,7 +19,7 @@ const MOST_EXCERPTED = 2_000_000;
 const LONGEST_EXCERPT = 300_000;
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}@._-]{2,}[\p{L}\p{N}]/gu;
 const MOST_MARKED = 200;
-const OUR_FIELDS = new Set(["role", "kind", "document", "states", "url"]);
+const OUR_FIELDS = new Set(["role", "kind", "document", "states", "url", "data"]);
 
 /** What outlives a restart of the worker. It may hold typed text, and so is never written to a disk. */
 interface Kept {
