@@ -29,12 +29,13 @@ offer("broken", "Fails.", () => ({isError: true, content: [{type: "text", text: 
 </script>`
 
 func TestAPagesOwnToolsMeetTheGateLikeClicks(t *testing.T) {
+	const policy = `{"allow": ["127.0.0.1", "a.localhost"], "read": ["read.localhost"], "private": ["127.0.0.1"], "approveIn": "token", "paceMs": 0}`
 	eachFamily(t, func(t *testing.T, family string) {
 		providers, flags := []string{ownModelContext}, []string(nil)
 		if family == "chromium" {
 			providers, flags = append(providers, ""), []string{"--enable-features=WebMCP"}
 		}
-		w := h.MustWorldWithUser(t, family, strings.Replace(byToken, `"approveIn"`, `"read": ["read.localhost"], "approveIn"`, 1), flags...)
+		w := h.MustWorldWithUser(t, family, policy, flags...)
 		a := newApplication(newScene(t, w))
 		for i, provider := range providers {
 			framed := a.site.Add(provider + `<script>document.modelContext.registerTool({name: "inner", description: "In a frame.", execute: () => location.pathname})</script>`)
@@ -63,13 +64,20 @@ func TestAPagesOwnToolsMeetTheGateLikeClicks(t *testing.T) {
 			h.Contains(t, w.MustRun(t, 0, "page_tool", "whoami", "{}", "--json", "--agent", "shell"), `"value":"Ada, [redacted]`)
 			_, body := call(t, w, "POST", "/v1/tools/page_tool", `{"name": "add_todo", "args": {"title": "Tea"}}`, "Drawbridge-Agent", "shell", "Drawbridge-Draft", "true")
 			h.Contains(t, body, "Refused (draft): POST /api/todos")
-			a.Must("navigate", "url", strings.Replace(address, "127.0.0.1", "read.localhost", 1))
-			a.MustFail("site_read_only", "page_tool", "name", "whoami")
+			reader := w.Agent(t)
+			reader.Must("navigate", "url", strings.Replace(address, "127.0.0.1", "read.localhost", 1))
+			reader.MustFail("site_read_only", "page_tool", "name", "whoami")
 			a.mustHaveGot(i+1, "/api/")
 		}
 		if family == "chromium" {
 			a.open(`<form toolname="look_up" tooldescription="Finds a town." action="/hit/town"><input name="town" aria-label="Town"><button>Go</button></form>`)
 			h.Contains(t, a.Must("page_tool", "name", "look_up", "args", h.Args{"town": "Rye"}), "Rye", "left it for you to send")
 		}
+
+		// The agent has read a private site, so what it passes to another's tool is a carry.
+		elsewhere := strings.Replace(a.site.Add(sendingScript+ownModelContext+todoTools), "127.0.0.1", "a.localhost", 1)
+		a.Must("resume", "id", heldID.FindStringSubmatch(a.MustFail("held", "navigate", "url", elsewhere))[1])
+		h.Contains(t, a.MustFail("held", "page_tool", "name", "add_todo", "args", h.Args{"title": "Cocoa"}), "Let text go", "Cocoa")
+		h.Lacks(t, a.site.Log(), "Cocoa")
 	})
 }

@@ -5,6 +5,7 @@ import { redactBody, redactText } from "../../secrets/redact";
 import { findInRows } from "../../secrets/rows";
 import { replace } from "../../secrets/spans";
 import { scrubUrl } from "../../secrets/url";
+import { Failure } from "../../shared/failure";
 import { shorten, withoutUnseen } from "../../shared/text";
 import type { AgentFile, Permit, Visit } from "../gate/permit";
 import { findKnown, learnSecrets, mask } from "../known-secrets";
@@ -17,6 +18,7 @@ const ROWS_AT_ONCE = 2000;
 /** More would push the pages' and the vault's secrets out of the last filter. */
 const MOST_LEARNED = 50;
 const LEAST_LEARNED_LENGTH = 12;
+const BLOB_MS = 2000;
 
 function describe({ id, name, address }: AgentFile): Pick<OpenedFile, "id" | "name" | "url"> {
   const url = address.startsWith("data:") ? "" : shorten(scrubUrl(address), 500);
@@ -29,6 +31,13 @@ export async function pdfPage(visit: Visit): Promise<Page | undefined> {
   if (!pdf) return undefined;
   const { id, name, url } = describe(pdf);
   return { tab: visit.number, document: id, file: id, url, title: name, blocks: [] };
+}
+
+/** A tab's move to a blob: address, and the bytes behind it, may be told only after its viewer was tried as a page. */
+export async function turnsOutPdf(visit: Visit, error: unknown): Promise<boolean> {
+  const code = error instanceof Failure ? error.code : "";
+  if (code === "unreadable") return visit.until(() => visit.showsPdf, BLOB_MS);
+  return (code === "tab_unresponsive" || code === "unsupported") && visit.showsPdf;
 }
 
 export async function openFile(permit: Permit, args: Commands["openFile"]["args"]): Promise<OpenedFile> {

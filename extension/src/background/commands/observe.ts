@@ -6,7 +6,7 @@ import type { OutlineOptions } from "../../shared/frame-calls";
 import { type OutlineWithPrompts as Outline, PROMPT_NOTES } from "../../shared/prompts";
 import type { Permit, Reader, Stage, Visit } from "../gate/permit";
 import { delay } from "../signal";
-import { pdfPage } from "./documents";
+import { pdfPage, turnsOutPdf } from "./documents";
 import { locate } from "./locate";
 
 const FRAME_MS = 2500;
@@ -86,7 +86,7 @@ export async function readPage(visit: Visit, options: OutlineOptions = {}): Retu
     try {
       return (await pdfPage(visit)) ?? (await toPage(visit, await visit.read(), options));
     } catch (error) {
-      if (!isNavigated(error) || attempts === 4) throw error;
+      if (attempts === 4 || !(isNavigated(error) || (await turnsOutPdf(visit, error)))) throw error;
     }
   }
 }

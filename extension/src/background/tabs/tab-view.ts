@@ -25,6 +25,10 @@ export class TabView {
     return this.#tab.requests.findLast(({ isTopLevel }) => isTopLevel)?.status;
   }
 
+  get showsPdf(): boolean {
+    return this.#tab.pdfs.shown !== undefined;
+  }
+
   get hasDialog(): boolean {
     return this.#tab.dialog !== undefined;
   }
