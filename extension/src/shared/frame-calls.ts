@@ -3,8 +3,8 @@
 import type { Block, Box, Code, Dialog, Page, Point, ReportArgs, Step, StorageArgs, Target } from "../protocol.gen";
 import type { ConsoleLevel, Replacement, SocketMessage } from "./hook-messages";
 import type { Chord, Modifiers } from "./keys";
-import type { RowCalls } from "./row-calls";
 import type { OfferedTool, ToolResult } from "./page-tools";
+import type { RowCalls } from "./row-calls";
 
 export const FRAME_PORT = "frame:";
 
