@@ -110,7 +110,7 @@ func TestInputIsSentOnceAndCheckedBeforeItIsSubmitted(t *testing.T) {
 		s.Must("fill_form", "fields", []h.Args{size, city}, "submit", "#ship")
 		h.Contains(t, s.site.Log(), "/hit/ship")
 
-		const terminal = `<div class="xterm"><div class="xterm-screen"><canvas></canvas></div>`
+		const terminal = `<div class="xterm" onclick=""><div class="xterm-screen"><canvas></canvas></div>`
 		h.Contains(t, s.open(terminal+`</div>`), "screen reader mode")
 		h.Contains(t, s.Must("read"), "screen reader mode")
 		h.Contains(t, s.open(terminal+`<div class="xterm-accessibility-tree" style="color:transparent">$ ls</div></div>`), "$ ls")

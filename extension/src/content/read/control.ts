@@ -8,7 +8,6 @@ import { matches } from "../native";
 import { rawValueOf } from "../sight/secret-fields";
 import { redactString } from "../sight/secret-text";
 import type { Seen } from "../sight/sight";
-import { hidesTerminalOutput, PAINTED_TERMINAL } from "../sight/terminals";
 
 const MOST_OPTIONS = 1000;
 const SPECIAL_INPUTS = new Set(["date", "time", "datetime-local", "month", "week", "color", "file"]);
@@ -44,7 +43,6 @@ export function statesOf({ element, tag, attributes }: Seen): string[] {
     if (element.hasAttribute("readonly")) states.push("readonly");
     if (matches(element, ":user-invalid")) states.push("invalid");
   }
-  if (tag === "canvas" && hidesTerminalOutput(element)) states.push(PAINTED_TERMINAL);
   if (tag === "summary") states.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
   if (attributes.some((name) => name.startsWith("aria-"))) {
     for (const [attribute, names] of ARIA_STATES) {

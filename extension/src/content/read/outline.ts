@@ -12,6 +12,7 @@ import { showsOnHover } from "../sight/hover-rules";
 import { labelsOf } from "../sight/lookups";
 import { shownText } from "../sight/secret-text";
 import type { Seen, SeenText, Sight } from "../sight/sight";
+import { hidesTerminalOutput, PAINTED_TERMINAL } from "../sight/terminals";
 import {
   concealmentOf,
   drawsSomething,
@@ -208,6 +209,10 @@ export class Outliner {
   private enterContent(seen: Seen, role: string, announce: boolean): boolean | Exit {
     const { element, tag } = seen;
     if (role === "frame") return this.frame(seen, announce);
+    if (tag === "canvas" && hidesTerminalOutput(element) && isBoxVisible(seen)) {
+      this.emit(seen, role, "", { states: [PAINTED_TERMINAL] });
+      return false;
+    }
     if (tag === "input" || tag === "select" || tag === "textarea") return this.field(seen, role, announce);
     if (CONTROL_ROLES.has(role))
       return isEditorRoot(element) ? this.editor(seen, role, announce) : this.enterControl(seen, role, announce);
