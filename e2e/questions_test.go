@@ -53,6 +53,10 @@ func TestOnlyADeliberateAnswerCounts(t *testing.T) {
 		})
 		hands("key", "space")
 		done("")
+		h.Await(t, "the user's own tab to come back", func() (isBack bool) {
+			mine.Eval(`!document.hidden`, &isBack)
+			return isBack
+		})
 
 		sites := w.Dashboard("sites")
 		doubleClick := func(selector string) {

@@ -83,11 +83,21 @@ export function showQuestions(focused: boolean): Promise<void> {
   });
 }
 
+/** Goes back to where the user was. The browser would pick a neighbour, which is likely to be the agent's tab. */
+async function leave({ active, windowId }: chrome.tabs.Tab): Promise<void> {
+  const others = active ? await chrome.tabs.query({ windowId, active: false }) : [];
+  const [last] = others.sort((a, b) => (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
+  if (last?.id) await chrome.tabs.update(last.id, { active: true });
+}
+
 function hideQuestions(): Promise<void> {
   return windowChanges.run(async () => {
     if (pageTab === undefined || questionsForUser().length > 0) return;
-    const { url, pendingUrl } = (await chrome.tabs.get(pageTab).catch(ignore)) ?? {};
-    if (!isElsewhere(pendingUrl ?? url)) await chrome.tabs.remove(pageTab).catch(ignore);
+    const tab = await chrome.tabs.get(pageTab).catch(ignore);
+    if (tab && !isElsewhere(tab.pendingUrl ?? tab.url)) {
+      await leave(tab).catch(ignore);
+      await chrome.tabs.remove(pageTab).catch(ignore);
+    }
     pageTab = undefined;
   });
 }
