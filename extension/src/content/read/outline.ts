@@ -1,34 +1,22 @@
 // The one pass that turns a sight into lines of text and controls.
 
 import type { Block, Part } from "../../protocol.gen";
-import { scrubUrl } from "../../secrets/url";
 import type { OutlineOptions } from "../../shared/frame-calls";
 import { collapse, hasLooseSpace, shorten } from "../../shared/text";
-import { toBox } from "../dom";
-import { childElementsOf, matches } from "../native";
-import { register } from "../nodes";
 import { css } from "../platform";
 import { showsOnHover } from "../sight/hover-rules";
-import { labelsOf } from "../sight/lookups";
 import { shownText } from "../sight/secret-text";
 import type { Seen, SeenText, Sight } from "../sight/sight";
 import { hidesTerminalOutput, PAINTED_TERMINAL } from "../sight/terminals";
-import {
-  concealmentOf,
-  drawsSomething,
-  isBoxVisible,
-  isInViewport,
-  LEAST_OPACITY,
-  scrolls,
-  stateOf,
-} from "../sight/visibility";
-import { COLLECTION_ROLES, Collection, Extent } from "./collections";
-import { detailsOf, iconOf, optionLabel, statesOf } from "./control";
-import { type LineStyle, Lines } from "./lines";
-import { statesByLook } from "./look";
+import { concealmentOf, isBoxVisible, isInViewport, LEAST_OPACITY, stateOf } from "../sight/visibility";
+import { Extent } from "./collections";
+import { detailsOf, optionLabel } from "./control";
+import { editorText, isGutter } from "./editor-text";
+import { type Exit, Layout, PARTIAL } from "./layout";
 import { drawnSignOf, nameOf } from "./name";
 import { dropdownOf, openOptionsOf } from "./open-dropdown";
-import { pictureNameOf } from "./picture";
+import { labelOf, partFor } from "./part";
+import { isDrawnWithoutText, isFieldShown, isScroller, namesItsControl } from "./presence";
 import {
   CONTROL_ROLES,
   clickEvidence,
@@ -40,40 +28,28 @@ import {
   roleOfSeen,
   shellOf,
 } from "./role";
-import { rowOf } from "./row";
 
 export const MOST_ELEMENTS = 120_000;
 export const MOST_CHARACTERS = 12_000_000;
-/** Taller things that stand side by side are columns, such as a form and its sidebar. */
-const TALLEST_LINE = 120;
-const PARTIAL = "partial: scroll for more";
 const ANNOUNCED_ROLES = new Set(["dialog", "alertdialog", "menu", "listbox", "radiogroup", "tree"]);
 const DRAWN_ROLES = new Set(["img", "canvas", "video", "audio", "progressbar", "meter"]);
-const CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
-const ITEM_ROLES = new Set(["listitem", "option", "treeitem", "article"]);
-
-type Exit = () => void;
 
 export class Outliner {
   readonly frames = new Map<Block, Element>();
   readonly fields: Seen[] = [];
   invisible = 0;
   truncated = false;
-  private lines = new Lines();
   private invisibleInLabels = 0;
   private elements = 0;
   private characters = 0;
   private depth = 0;
-  private listLevel = 0;
   private controlLevel = 0;
-  private cellStarts?: number[];
   /** Within a label that is shown as its control's name. */
   private muted = 0;
   /** Within a link, a button or the like, whose parts are no controls of their own. */
   private isInRealControl = false;
-  private collection?: Collection;
   private extent?: Extent;
-  private readonly modalLines = new Set<Block>();
+  private readonly layout = new Layout();
 
   constructor(
     private readonly sight: Sight,
@@ -89,13 +65,7 @@ export class Outliner {
       (text) => this.text(text),
     );
     if (announce && !root.rendered) this.emitHidden(root, roleOf(root.element) || "generic");
-    this.lines.break();
-    const { modalLines, lines } = this;
-    if (modalLines.size === 0 || announce) return lines.blocks;
-    // Nothing else can be used while a modal is open, so no budget may cut it.
-    const { modal = [], rest = [] } = Object.groupBy(lines.blocks, (line) => (modalLines.has(line) ? "modal" : "rest"));
-    for (const line of modal) line.inView = true;
-    return [...modal, ...rest];
+    return this.layout.finish(!announce);
   }
 
   private text(text: SeenText): void {
@@ -108,13 +78,13 @@ export class Outliner {
     if (shown) this.extent?.add(text);
     if (!shown || this.muted > 0) return;
     const { inView } = text;
-    if (!hasLooseSpace(shown)) this.lines.text(shown, inView);
+    if (!hasLooseSpace(shown)) this.layout.lines.text(shown, inView);
     else if (css.whiteSpaceCollapse(text.parent.style) === "collapse")
-      this.lines.text(shown.replace(/\s+/g, " "), inView);
+      this.layout.lines.text(shown.replace(/\s+/g, " "), inView);
     else {
       for (const [i, line] of shown.split("\n").entries()) {
-        if (i > 0) this.lines.break();
-        this.lines.text(line, inView, true);
+        if (i > 0) this.layout.lines.break();
+        this.layout.lines.text(line, inView, true);
       }
     }
   }
@@ -124,18 +94,30 @@ export class Outliner {
       this.truncated = true;
       return false;
     }
-    if (seen.tag === "br") this.lines.break();
+    if (seen.tag === "br") this.layout.lines.break();
     if (isGutter(seen)) return false;
     const role = roleOfSeen(seen);
-    if (role === "list" && this.options.depth && this.options.depth > 0 && this.listLevel >= this.options.depth) {
-      this.lines.part({ role, states: ["deeper than the depth asked for"] }, isInViewport(this.sight, seen.rect));
+    if (
+      role === "list" &&
+      this.options.depth &&
+      this.options.depth > 0 &&
+      this.layout.listLevel >= this.options.depth
+    ) {
+      this.layout.lines.part(
+        { role, states: ["deeper than the depth asked for"] },
+        isInViewport(this.sight, seen.rect),
+      );
       return false;
     }
     const isPlainInline = seen.display === "inline" || seen.display === "contents";
-    const leaveBox = seen.isBlock ? this.enterBlock(seen, role) : isPlainInline ? undefined : this.enterInlineBox();
+    const leaveBox = seen.isBlock
+      ? this.layout.enterBlock(seen, role)
+      : isPlainInline
+        ? undefined
+        : this.layout.enterInlineBox();
     const content = this.enterContent(seen, role, announce);
     const sign = content && this.controlLevel === 0 && drawnSignOf(seen);
-    if (sign && isBoxVisible(seen)) this.lines.text(sign, isInViewport(this.sight, seen.rect));
+    if (sign && isBoxVisible(seen)) this.layout.lines.text(sign, isInViewport(this.sight, seen.rect));
     if (!leaveBox) return content;
     if (content === true) return leaveBox;
     if (content === false) {
@@ -146,63 +128,6 @@ export class Outliner {
       content();
       leaveBox();
     };
-  }
-
-  private enterInlineBox(): Exit {
-    this.lines.text(" ");
-    return () => this.lines.text(" ");
-  }
-
-  private enterBlock(seen: Seen, role: string): Exit {
-    const { lines, cellStarts, collection } = this;
-    const start = lines.mark();
-    const outer = lines.style;
-    const own = this.styleOf(seen, role);
-    if (own) lines.style = { ...outer, ...own };
-    if (role === "list") this.listLevel++;
-    if (CELL_ROLES.has(role)) cellStarts?.push(start);
-    if (role === "row") this.cellStarts = [];
-    if (COLLECTION_ROLES.has(role)) this.collection = new Collection(seen);
-    else if (ITEM_ROLES.has(role)) collection?.addItem(seen);
-    return () => {
-      if (role === "row") lines.joinRow(this.cellStarts ?? []);
-      else if (role === "heading" || (seen.isRow && lines.mark() - start > 1 && seen.rect.height <= TALLEST_LINE))
-        lines.joinSince(start);
-      lines.break();
-      this.cellStarts = cellStarts;
-      if (role === "row") this.endRow(seen, start);
-      if (this.collection !== collection) this.endCollection(seen, role, start);
-      this.collection = collection;
-      if (own?.main && isModal(seen, role)) for (const line of lines.blocks.slice(start)) this.modalLines.add(line);
-      if (role === "list") this.listLevel--;
-      if (own) lines.style = outer.kind === "item" && lines.blocks.length > start ? { main: outer.main } : outer;
-    };
-  }
-
-  private endRow(row: Seen, start: number): void {
-    const { blocks } = this.lines;
-    const line = blocks.length > start && blocks.at(-1)?.kind === "row" ? blocks.at(-1) : undefined;
-    if (this.collection?.addRow(row, line) === false) blocks.length = start;
-  }
-
-  private endCollection(seen: Seen, role: string, start: number): void {
-    const state = this.collection?.partialState;
-    const { blocks } = this.lines;
-    const first = blocks[start];
-    if (!state || !first) return;
-    const [own] = first.parts;
-    if (own?.role === role) own.states = [...(own.states ?? []).filter((other) => other !== PARTIAL), state];
-    else {
-      const inView = isInViewport(this.sight, seen.rect);
-      blocks.splice(start, 0, { main: first.main, inView, parts: [{ role, states: [state] }] });
-    }
-  }
-
-  private styleOf({ element, tag }: Seen, role: string): LineStyle | undefined {
-    if (role === "heading") return { kind: "heading", level: Number(element.ariaLevel) || Number(tag[1]) || 2 };
-    if (role === "listitem") return { kind: "item", level: this.listLevel > 1 ? this.listLevel : undefined };
-    if (role === "blockquote") return { kind: "quote" };
-    return role === "main" || tag === "article" || role.endsWith("dialog") ? { main: true } : undefined;
   }
 
   /** False when the element stands for all that is in it. */
@@ -216,7 +141,7 @@ export class Outliner {
     if (tag === "input" || tag === "select" || tag === "textarea") return this.field(seen, role, announce);
     if (CONTROL_ROLES.has(role))
       return isEditorRoot(element) ? this.editor(seen, role, announce) : this.enterControl(seen, role, announce);
-    if (tag === "label" && !announce && this.namesItsControl(element as HTMLLabelElement)) {
+    if (tag === "label" && !announce && namesItsControl(seen)) {
       this.muted++;
       return () => this.muted--;
     }
@@ -226,7 +151,7 @@ export class Outliner {
     if (announce && !evidence) return this.enterRegion(seen, role || "generic");
     if (evidence) return this.enterClickable(seen, role, evidence, announce);
     if (DRAWN_ROLES.has(role)) return this.drawn(seen, role);
-    if (ANNOUNCED_ROLES.has(role) || (seen.isBlock && this.isScroller(seen))) {
+    if (ANNOUNCED_ROLES.has(role) || (seen.isBlock && isScroller(seen))) {
       return isBoxVisible(seen) ? this.enterRegion(seen, role || "generic") : true;
     }
     return true;
@@ -234,23 +159,18 @@ export class Outliner {
 
   /** A list that listens for its rows is still a list that scrolls. */
   private enterClickable(seen: Seen, role: string, evidence: Evidence, announce: boolean): boolean | Exit {
-    const scrolls = evidence === "weak" && seen.isBlock && this.isScroller(seen) && isBoxVisible(seen);
+    const scrolls = evidence === "weak" && seen.isBlock && isScroller(seen) && isBoxVisible(seen);
     return scrolls
       ? this.enterRegion(seen, role || "generic")
       : this.enterControl(seen, "clickable", announce, evidence);
   }
 
-  private isScroller(seen: Seen): boolean {
-    if (concealmentOf(seen).clipper !== seen || !scrolls(seen.style.overflowY)) return false;
-    return seen.element.scrollHeight > seen.element.clientHeight + 20;
-  }
-
   private enterRegion(seen: Seen, role: string): boolean | Exit {
-    const scrolls = this.isScroller(seen);
+    const scrolls = isScroller(seen);
     let own: Part | undefined;
     if (concealmentOf(seen).opacity < LEAST_OPACITY) this.emitHidden(seen, role);
     else own = this.emit(seen, role, nameOf(this.sight, seen), scrolls ? { states: ["scrollable"] } : {}).parts.at(-1);
-    this.lines.break();
+    this.layout.lines.break();
     if (this.options.depth && this.depth >= this.options.depth) return false;
     const outer = this.extent;
     if (scrolls) this.extent = new Extent();
@@ -262,24 +182,8 @@ export class Outliner {
     };
   }
 
-  private namesItsControl(label: HTMLLabelElement): boolean {
-    const control = label.control;
-    if (!control || control.hasAttribute("aria-label") || control.hasAttribute("aria-labelledby")) return false;
-    return this.isFieldShown(this.sight.of(control));
-  }
-
-  /** Pages hide a native checkbox or file input and style its label instead. */
-  private isFieldShown(seen: Seen): boolean {
-    if (!seen.rendered) return false;
-    if (isBoxVisible(seen)) return true;
-    if (!matches(seen.element, "select, [type=checkbox], [type=radio], [type=file], [type=range]")) return false;
-    if (seen.element.ariaHidden === "true" || seen.style.visibility !== "visible") return false;
-    const stands = [...labelsOf(this.sight, seen.element).map((label) => this.sight.of(label)), seen.parent];
-    return stands.some((other) => other && isBoxVisible(other));
-  }
-
   private field(seen: Seen, role: string, announce: boolean): false {
-    if (!this.isFieldShown(seen)) {
+    if (!isFieldShown(seen)) {
       if (announce) this.emitHidden(seen, role);
       return false;
     }
@@ -292,7 +196,7 @@ export class Outliner {
 
   private option(seen: Seen): Block {
     const option = seen.element as HTMLOptionElement;
-    const isShown = !option.hidden && this.isFieldShown(this.sight.of(dropdownOf(option) ?? option));
+    const isShown = !option.hidden && isFieldShown(this.sight.of(dropdownOf(option) ?? option));
     return this.emit(seen, "option", isShown ? optionLabel(option) : "", isShown ? {} : { states: ["hidden"] }, true);
   }
 
@@ -317,37 +221,35 @@ export class Outliner {
     if (this.controlLevel > 0 || this.muted > 0 || !isBoxVisible(seen)) return true;
     const name = nameOf(this.sight, seen);
     if (role !== "img") this.emit(seen, role, name, detailsOf(seen));
-    else if (name) this.lines.part({ role, text: name }, isInViewport(this.sight, seen.rect));
+    else if (name) this.layout.lines.part({ role, text: name }, isInViewport(this.sight, seen.rect));
     return true;
   }
 
   private frame(seen: Seen, announce: boolean): false {
     if (!announce && !isBoxVisible(seen)) return false;
-    this.lines.break();
+    this.layout.lines.break();
     this.frames.set(this.emit(seen, "frame", nameOf(this.sight, seen), {}), seen.element);
-    this.lines.break();
+    this.layout.lines.break();
     return false;
   }
 
   /** What is in a control decides how it is shown: as its name, or after it when that holds controls too. */
   private enterControl(seen: Seen, role: string, announce: boolean, evidence: Evidence = "strong"): Exit {
-    const { lines: outer, cellStarts, muted, invisibleInLabels, isInRealControl } = this;
+    const { layout, muted, invisibleInLabels, isInRealControl } = this;
+    const outer = layout.lines;
     const isWeak = evidence !== "strong" && !announce;
-    const inner = new Lines();
     const fields = this.fields.length;
     const isRow = roleOfSeen(seen) === "row";
     // A listener alone may sit on the whole application, whose content must come out as if it had none.
     const hidesContent = isWeak ? 0 : 1;
-    inner.style = evidence === "delegated" ? outer.style : { main: outer.style.main };
+    const takeInner = layout.setApart(evidence === "delegated" ? outer.style : { main: outer.style.main }, isRow);
     this.isInRealControl ||= role !== "clickable";
-    this.lines = inner;
     this.muted = 0;
     this.controlLevel += hidesContent;
-    this.cellStarts = isRow ? [] : undefined;
     return () => {
-      if (isRow) inner.joinRow(this.cellStarts ?? []);
-      inner.break();
-      Object.assign(this, { lines: outer, cellStarts, muted, isInRealControl });
+      const inner = takeInner();
+      this.muted = muted;
+      this.isInRealControl = isInRealControl;
       this.controlLevel -= hidesContent;
       const isContainer = inner.controls > 0 || (role === "clickable" && (isRow || inner.blocks.length > 3));
       const visibleText = isContainer ? "" : collapse(inner.toString());
@@ -357,15 +259,8 @@ export class Outliner {
         return outer.append(inner);
       }
       const unseenText = this.invisibleInLabels - invisibleInLabels;
-      const isDrawn = (): boolean => {
-        if (evidence === "delegated" && !announce) return false;
-        if (unseenText > 0)
-          return drawsSomething(this.sight, seen) || (seen.attributes.includes("title") && isBoxVisible(seen));
-        return announce
-          ? concealmentOf(seen).opacity >= LEAST_OPACITY && seen.style.visibility === "visible"
-          : this.hasVisibleBox(seen);
-      };
-      const isUnseen = inner.blocks.length === 0 && !isDrawn();
+      const isPlainRow = evidence === "delegated" && !announce;
+      const isUnseen = inner.blocks.length === 0 && (isPlainRow || !isDrawnWithoutText(seen, unseenText > 0, announce));
       if (isUnseen && (isWeak || !showsOnHover(seen))) {
         this.invisible += unseenText;
         if (announce) this.emitHidden(seen, role);
@@ -387,17 +282,8 @@ export class Outliner {
         if (seen.tag === "g") outer.break();
         return;
       }
-      const name = nameOf(this.sight, seen, role === "clickable") || (role === "combobox" ? "" : visibleText);
-      const icon = name ? undefined : (iconOf(seen.element) ?? pictureNameOf(seen));
-      const details = /^(?:slider|spinbutton)$/.test(role) ? detailsOf(seen) : { icon };
-      const other = squeeze(name).includes(squeeze(visibleText)) ? undefined : visibleText;
-      this.emit(
-        seen,
-        role,
-        name,
-        /box$/.test(role) && role !== "checkbox" ? { value: other } : { caption: other, ...details },
-        inView,
-      );
+      const { name, details } = labelOf(seen, role, visibleText);
+      this.emit(seen, role, name, details, inView);
       if (evidence === "delegated" && seen.rect.width > (seen.parent?.rect.width ?? 0) / 2) outer.break();
     };
   }
@@ -407,91 +293,11 @@ export class Outliner {
     this.emit(seen, role, nameOf(this.sight, seen, role === "clickable"), { text: undefined, states: ["hidden"] });
   }
 
-  private hasVisibleBox(seen: Seen): boolean {
-    // An inline link around a floated or positioned image has no box of its own.
-    return isBoxVisible(seen) || [...childElementsOf(seen.element)].some((child) => isBoxVisible(this.sight.of(child)));
-  }
-
   private emit(seen: Seen, role: string, name: string, details: Partial<Part>, inView?: boolean): Block {
-    const { element } = seen;
-    const href = role === "link" ? seen.attribute("href") : null;
-    const leadsAway = href !== null && !/^(?:#?$|javascript:)/i.test(href);
-    const node = register(element, (earlierRow) => ({
-      // Whether something looks clickable changes with hover and state.
-      role: role === "clickable" ? roleOf(element) || "generic" : role,
-      name: seen.wholeName ?? name,
-      href,
-      row: leadsAway ? undefined : rowOf(seen, name, earlierRow),
-    }));
-    const part: Part = { role, text: name || undefined, node, ...details };
-    const states = [...statesOf(seen), ...(details.states ?? [])];
-    if (role === "clickable") states.push(...statesByLook(seen).filter((state) => !states.includes(state)));
-    if (states.length > 0) part.states = states;
+    const part = partFor(seen, role, name, details, this.options);
     this.extent?.add(seen.rect);
-    if (this.options.urls && leadsAway) part.url = addressOf(href);
-    if (this.options.boxes) part.box = toBox(seen.rect);
-    return this.lines.part(part, inView ?? isInViewport(this.sight, seen.rect));
+    return this.layout.lines.part(part, inView ?? isInViewport(this.sight, seen.rect));
   }
-}
-
-/** The line numbers beside an editor, which the page itself marks as no content. */
-function isGutter(seen: Seen): boolean {
-  const next = seen.isBlock && seen.attribute("aria-hidden") === "true" && seen.element.nextElementSibling;
-  return Boolean(next && isEditorRoot(next) && !/\p{L}/u.test(seen.element.textContent ?? ""));
-}
-
-/** Many pages do not declare it, and put the dialog in the middle of the view. */
-function isModal(seen: Seen, role: string): boolean {
-  if (!role.endsWith("dialog") || !isBoxVisible(seen)) return false;
-  const { left, right, top, bottom } = seen.rect;
-  const { width, height } = seen.sight.viewport;
-  const isInTheMiddle = left < width / 2 && right > width / 2 && top < height / 2 && bottom > height / 2;
-  return matches(seen.element, ":modal, [aria-modal=true]") || (isInTheMiddle && seen.style.position !== "static");
-}
-
-function squeeze(text: string): string {
-  return text.replaceAll(" ", "").toLowerCase();
-}
-
-/** Short for the page's own site, and without secrets. */
-export function addressOf(href: string): string {
-  const url = URL.parse(href, document.baseURI);
-  if (!url) return "";
-  if (url.protocol === "data:" || url.protocol === "javascript:") return url.protocol;
-  return shorten(
-    scrubUrl(url.origin === location.origin && !url.username ? url.pathname + url.search + url.hash : url.href),
-    500,
-  );
-}
-
-/** The lines of an editor, of which a code editor draws only some, and in any order. */
-export function editorLines(editor: Element): Element[] {
-  const shell = shellOf(editor);
-  if (!shell) return [editor];
-  const lines = [...editor.querySelectorAll(shell.line)];
-  return lines.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
-}
-
-export function editorText(sight: Sight, editor: Seen): string {
-  let text = "";
-  const endLine = (): void => {
-    if (text && !text.endsWith("\n")) text += "\n";
-  };
-  for (const line of editorLines(editor.element)) {
-    if (line !== editor.element && !line.textContent && !line.querySelector("br")) text += "\n";
-    sight.walk(
-      sight.of(line),
-      (seen) => {
-        if (seen.tag === "br") text += "\n";
-        if (seen.isBlock) endLine();
-        return seen.isBlock ? endLine : true;
-      },
-      (piece) => {
-        text += shownText(sight, piece);
-      },
-    );
-  }
-  return text.replaceAll("\u00a0", " ").trim();
 }
 
 /** An element as the agent would be shown it now. */

@@ -15,7 +15,8 @@ import { shownAttributes } from "./markup";
 import { findAllSecrets } from "./masks";
 import { nameOf } from "./name";
 import { refuseOracle } from "./oracle";
-import { addressOf, Outliner, partOf } from "./outline";
+import { Outliner, partOf } from "./outline";
+import { addressOf } from "./part";
 import { bySelector, verified } from "./target";
 
 const MOST_MATCHES = 200;
