@@ -98,6 +98,19 @@ func startJupyterLab(t *testing.T) application {
 				p.until("the new name", reads("final.txt", "A first draft.\n"))
 			},
 		}, {
+			name:    "new-folder",
+			changes: []pattern{sent("POST", "/api/contents"), sent("PATCH", file)},
+			play: func(p *player) {
+				p.open(workspace(p), "notes.txt")
+				p.click(`button "New Folder"`)
+				p.see("Untitled Folder")
+				p.act("type", "text", "Reports", "submit", true)
+				p.until("the new folder", func() bool {
+					_, err := os.Stat(s.path("files/Reports"))
+					return err == nil
+				})
+			},
+		}, {
 			name:    "delete",
 			changes: []pattern{grave(sent("DELETE", file))},
 			play: func(p *player) {

@@ -3,6 +3,9 @@
 package apps
 
 import (
+	"encoding/json"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,6 +66,26 @@ func startNodeRED(t *testing.T) application {
 				p.until("the new node", flowsHave(`"comment"`))
 			},
 		}, {
+			// By refs alone, as an agent that sees no picture would.
+			name:    "wire-and-deploy",
+			changes: []pattern{deploy},
+			play: func(p *player) {
+				p.open("/", "Journal")
+				canvas := regexp.MustCompile(`generic \[(e\d+)\] \[scrollable\]`).FindStringSubmatch(p.must("snapshot"))[1]
+				port := func(node, kind string) string {
+					line := p.must("find", "text", node)
+					found := regexp.MustCompile(node + `.* clickable \[(e\d+)\] icon="flow-port-` + kind + `"`).FindStringSubmatch(line)
+					if found == nil {
+						p.t.Fatalf("%s has no %s port in:\n%s", node, kind, line)
+					}
+					return found[1]
+				}
+				p.act("drag", "startTarget", p.agent.Named("debug"), "endTarget", canvas, "offsetY", 120)
+				p.act("drag", "startTarget", port("Started", "output"), "endTarget", port("debug 1", "input"))
+				p.click(p.agent.Named("Deploy"))
+				p.until("the new wire", func() bool { return isWired(s.read("flows.json"), "Started", "debug 1") })
+			},
+		}, {
 			name:    "rename-and-deploy",
 			changes: []pattern{deploy},
 			play: func(p *player) {
@@ -75,4 +98,18 @@ func startNodeRED(t *testing.T) application {
 			},
 		}},
 	}
+}
+
+func isWired(flows, from, to string) bool {
+	var nodes []struct {
+		ID, Name string
+		Wires    [][]string
+	}
+	// The file may be read while it is written, and is then read again.
+	_ = json.Unmarshal([]byte(flows), &nodes)
+	ids, wires := map[string]string{}, map[string][]string{}
+	for _, node := range nodes {
+		ids[node.Name], wires[node.Name] = node.ID, slices.Concat(node.Wires...)
+	}
+	return slices.Contains(wires[from], ids[to])
 }

@@ -52,7 +52,11 @@ func TestTheBrowsersOwnPromptsAndPagesAreNamed(t *testing.T) {
 		}
 		visit := func(address string) string { return s.Call("navigate", "url", address).Text }
 		s.open(`<button onclick="print(); this.after('Went on')">Print</button>
-<button onclick="navigator.geolocation.getCurrentPosition(() => {})">Locate</button>`)
+<button onclick="navigator.geolocation.getCurrentPosition(() => {})">Locate</button><input type="color" aria-label="Ink">
+<a href="mailto:ann@example.com">Write</a><button onclick="location = 'some-app://join'">Join</button>`)
+		h.Contains(t, s.Click("Write"), "another application")
+		h.Contains(t, s.Click("Join"), "another application")
+		h.Contains(t, s.Click("Ink"), "picker was kept closed")
 		h.Contains(t, s.Click("Print"), "Went on", "asked to print")
 		h.Contains(t, s.Click("Locate"), "the user's location", "browser_ask_user")
 
@@ -148,6 +152,11 @@ func TestARefOutlivesChangesElsewhereInItsPanel(t *testing.T) {
 		keep := s.Named("Keep")
 		s.Must("type", "target", s.Named("Name"), "text", "Report")
 		h.Contains(t, s.Must("click", "target", keep), "Kept")
+
+		got := s.open(`<ul><li>Photos <span hidden id="state">Idle</span> <button onclick="state.firstChild.data = 'Scanning'">Scan</button>
+<li>Letters <span hidden>Idle</span> <button><i class="fa fa-lg fa-clone"></i></button></ul>`)
+		h.Contains(t, got, `icon="clone"`)
+		h.Lacks(t, s.Click("Scan"), "Photos")
 	})
 }
 

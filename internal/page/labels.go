@@ -80,7 +80,7 @@ func placeBeside(box image.Rectangle, size image.Point, picture image.Rectangle,
 	at := func(corner image.Point) image.Rectangle { return image.Rectangle{Min: corner, Max: corner.Add(size)} }
 	corners := []image.Point{{box.Max.X - size.X, box.Min.Y}, {box.Max.X - size.X, box.Max.Y - size.Y}}
 	// A label would hide a small thing, so there it stands outside.
-	if box.Dx() < 3*size.X {
+	if box.Dx() < 3*size.X && box.Dx()*box.Dy() < 4*size.X*size.Y {
 		corners = nil
 	}
 	corners = append(corners, []image.Point{

@@ -1,7 +1,7 @@
 // Prompts of the browser that nobody would answer in an agent's tab.
 
 import { isDriving } from "./leaving";
-import { watchPrompts } from "./prompts";
+import { tell, watchPrompts } from "./prompts";
 import { wrap } from "./wrap";
 
 function isFileInput(element: unknown): element is HTMLInputElement {
@@ -23,7 +23,15 @@ export function watchPickers(): void {
     original(...args);
     return element.remove();
   });
-  wrap(HTMLInputElement.prototype, "showPicker", (original, args, input) =>
-    isFileInput(input) ? input.click() : original(...args),
-  );
+  wrap(HTMLInputElement.prototype, "showPicker", (original, args, input) => {
+    if (isFileInput(input)) return input.click();
+    return isDriving() ? tell("picker", true) : original(...args);
+  });
+  window.addEventListener("click", (event) => {
+    const [target] = event.composedPath();
+    if (!isDriving() || event.defaultPrevented || !(target instanceof HTMLInputElement) || target.type !== "color")
+      return;
+    event.preventDefault();
+    tell("picker", true);
+  });
 }

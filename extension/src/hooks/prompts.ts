@@ -15,11 +15,13 @@ const ASKING: Array<[prompt: Prompt, owner: string, ...functions: string[]]> = [
   ["share", "Navigator", "share"],
 ];
 
+const BROWSERS_SCHEMES = /^(?:https?|file|about|blob|data|javascript|[a-z]+-extension):$/;
+
 type Functions = Record<string, unknown>;
 
 let isUsersTurn = false;
 
-function tell(prompt: Prompt, isOpen: boolean): void {
+export function tell(prompt: Prompt, isOpen: boolean): void {
   const detail = JSON.stringify({ prompt, isOpen } satisfies PromptChange);
   window.dispatchEvent(new CustomEvent(PROMPT_EVENT, { detail }));
 }
@@ -67,6 +69,22 @@ function watchPrinting(): void {
   wrap(window, "print", (original) => (isUsersTurn && !isDriving() ? original() : tell("print", true)));
 }
 
+/** The browser would ask whether to open the application, and take no input for the page until someone answers. */
+function watchApplications(): void {
+  const stop = (event: Event, address: string): void => {
+    const scheme = URL.parse(address)?.protocol;
+    if (!isDriving() || event.defaultPrevented || !scheme || BROWSERS_SCHEMES.test(scheme)) return;
+    event.preventDefault();
+    tell("application", true);
+  };
+  window.navigation?.addEventListener("navigate", (event) => stop(event, event.destination.url));
+  // A link to a new tab, and any link in an older Firefox, raises no such event.
+  window.addEventListener("click", (event) => {
+    const link = event.composedPath().find((target) => target instanceof HTMLAnchorElement);
+    if (link) stop(event, link.href);
+  });
+}
+
 export function watchPrompts(): void {
   const classes = window as unknown as Record<string, { prototype: object } | undefined>;
   for (const [prompt, owner, ...names] of ASKING) watchFunctions(prompt, classes[owner]?.prototype, names);
@@ -75,4 +93,5 @@ export function watchPrompts(): void {
   if (window.Geolocation) watchLocation();
   watchPasskeys();
   watchPrinting();
+  watchApplications();
 }

@@ -12,6 +12,9 @@ const forUser = (what: string): string =>
 
 export const PROMPT_NOTES = {
   print: "The page asked to print, and the print dialog was kept closed. browser_pdf saves the page.",
+  application:
+    "The page tried to open another application, as a mailto: link does, and that was stopped. Only the user may open one: call browser_ask_user if the task needs it.",
+  picker: "The browser's own picker was kept closed. browser_type sets the field, as in #1a73e8 or 2030-12-31.",
   location: forUser("the user's location"),
   notifications: forUser("leave to show notifications"),
   media: forUser("the camera, microphone or screen"),

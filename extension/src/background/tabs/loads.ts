@@ -9,10 +9,12 @@ import { isSuspended } from "./registry";
 const followers = new WeakMap<HeldTab, Loads>();
 
 /** For an error without a body, a browser shows an empty page or one of its own. */
-function emptyErrorOf(tab: HeldTab, url: string): string | undefined {
+function emptyErrorOf(tab: HeldTab, url: string, error = ""): string | undefined {
   const request = tab.requests.findLast(({ isTopLevel }) => isTopLevel);
   const { status = 0, responseHeaders = [] } = request?.url.split("#")[0] === url.split("#")[0] ? (request ?? {}) : {};
-  const isEmpty = responseHeaders.some(({ name, value }) => /^content-length$/i.test(name) && value === "0");
+  const isEmpty =
+    error.endsWith("RESPONSE_CODE_FAILURE") ||
+    responseHeaders.some(({ name, value }) => /^content-length$/i.test(name) && value === "0");
   return status >= 400 && isEmpty ? `the server answered with status ${status} and no content` : undefined;
 }
 
@@ -29,7 +31,7 @@ function follow(tab: HeldTab): Loads {
   return platform.followLoads(tab, {
     onAsk: (url) => navigation.onAsk(url),
     onBegin: (url) => navigation.onBegin(0, url),
-    onError: (url, error) => navigation.onError(0, { url, error: emptyErrorOf(tab, url) ?? error }),
+    onError: (url, error) => navigation.onError(0, { url, error: emptyErrorOf(tab, url, error) ?? error }),
     onCommit(url) {
       const error = navigation.isLoading && emptyErrorOf(tab, url);
       if (error) navigation.onError(0, { url, error });

@@ -13,6 +13,8 @@ import { CONTROL_ROLES } from "./role";
 
 /** Anything thinner is a rule or a border. */
 const LEAST_SIDE = 6;
+/** A taller clickable may be a surface with things on it. */
+const TALLEST_CONTROL = 64;
 /** More labels would hide the picture. */
 const MOST_SHAPES = 100;
 
@@ -39,7 +41,12 @@ export function marks(): Block[] {
   const isPartOfControl = (element: Element): boolean =>
     ancestry(element).some((at) => {
       const part = controls.get(at);
-      return part && (at === element || CONTROL_ROLES.has(part.role ?? "") || (part.role === "clickable" && part.icon));
+      return (
+        part &&
+        (at === element ||
+          CONTROL_ROLES.has(part.role ?? "") ||
+          (part.role === "clickable" && rectOf(at).height <= TALLEST_CONTROL))
+      );
     });
   const shapes = queryAll("*")
     .values()

@@ -9,6 +9,7 @@ import {
   matches,
   nextSiblingOf,
   nodeTypeOf,
+  rectOfText,
   tagOf,
 } from "../native";
 import { oncePerSight } from "../sight/lookups";
@@ -25,25 +26,36 @@ const { TEXT_NODE, ELEMENT_NODE } = Node;
 export interface Row {
   element: Element;
   segments: string[];
+  /** The node of each segment. */
+  texts: Text[];
 }
 
 function identifies(element: Element): boolean {
   return !UNTELLING_TAGS.has(tagOf(element)) && !(hasAttributes(element) && matches(element, UNTELLING_ATTRIBUTES));
 }
 
-function segmentsOf(row: Element): string[] {
+function segmentOf(text: Text): string {
+  const words = collapse(dataOf(text).slice(0, 200));
+  return words && withoutClocks(words);
+}
+
+function readRow(row: Element): Row {
   const segments: string[] = [];
+  const texts: Text[] = [];
   const stack: Array<Node | null> = [firstChildOf(row)];
   while (stack.length > 0 && segments.length < MOST_SEGMENTS) {
     const node = stack.pop();
     if (!node) continue;
     stack.push(nextSiblingOf(node));
     const type = nodeTypeOf(node);
-    const text = type === TEXT_NODE ? collapse(dataOf(node as Text).slice(0, 200)) : "";
-    if (text) segments.push(withoutClocks(text));
+    const segment = type === TEXT_NODE && segmentOf(node as Text);
+    if (segment) {
+      segments.push(segment);
+      texts.push(node as Text);
+    }
     if (type === ELEMENT_NODE && identifies(node as Element)) stack.push(firstChildOf(node));
   }
-  return segments;
+  return { element: row, segments, texts };
 }
 
 function twinsOf(element: Element): Element[] {
@@ -54,7 +66,7 @@ function twinsOf(element: Element): Element[] {
   return [element.previousElementSibling, element.nextElementSibling].filter(isTwin);
 }
 
-const segmentsAt = oncePerSight(segmentsOf);
+const rowAt = oncePerSight(readRow);
 const twinsAt = oncePerSight(twinsOf);
 
 /** Tall rows, such as cards, repeat their controls. The panels of a layout only share a class. */
@@ -82,10 +94,11 @@ function isRowLike(seen: Seen, control: Seen): boolean {
 export function rowOf(control: Seen, name: string, earlier?: Element): Row | undefined {
   for (let at = control.parent, up = 0; at && up < DEEPEST; at = at.parent, up++) {
     if (at.element !== earlier && !isRowLike(at, control)) continue;
-    const segments = segmentsAt(control.sight, at.element);
+    const row = rowAt(control.sight, at.element);
+    const { segments } = row;
     // A field under its own label is identified by that label, whatever hints come and go around it.
     if (name && segments[0] && name.startsWith(segments[0]) && !/^\d+$/.test(segments[0])) return undefined;
-    if (segments.length > 0) return { element: at.element, segments };
+    if (segments.length > 0) return row;
   }
   return undefined;
 }
@@ -94,18 +107,25 @@ function withoutDigits(text: string): string {
   return text.replace(/\d[\d.,]*/g, "0");
 }
 
-/** Numbers may tick, as long as what stayed tells this row from the others. */
+/** Nobody sees its text, or that is still there, and new text has only pushed it beyond the segments that are read. */
+function isNoNews({ element, segments, texts }: Row, segment: string): boolean {
+  const text = texts[segments.indexOf(segment)];
+  return text !== undefined && element.contains(text) && (segmentOf(text) === segment || rectOfText(text).height === 0);
+}
+
+/** Numbers may tick and unseen text may change, as long as what stayed tells this row from the others. */
 export function isSameRow(before: Row, now: Row): boolean {
   const gone = before.segments.filter((segment) => !now.segments.includes(segment));
   if (gone.length === 0) return true;
   const come = now.segments.filter((segment) => !before.segments.includes(segment)).map(withoutDigits);
-  if (come.length > 0 && !gone.every((segment) => come.includes(withoutDigits(segment)))) return false;
+  const isExcused = (segment: string): boolean => come.includes(withoutDigits(segment)) || isNoNews(before, segment);
+  if (come.length > 0 && !gone.every(isExcused)) return false;
   const kept = before.segments.filter((segment) => !gone.includes(segment));
   if (kept[0] !== before.segments[0]) return false;
   const parent = now.element.parentElement;
   const others = [...(parent ? childElementsOf(parent) : [])].filter((other) => other !== now.element);
   return !others.slice(0, MOST_SIBLINGS).some((other) => {
-    const theirs = segmentsOf(other);
+    const theirs = readRow(other).segments;
     return kept.every((segment) => theirs.includes(segment));
   });
 }

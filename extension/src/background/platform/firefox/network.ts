@@ -25,8 +25,8 @@ export function bodyText(body: Request["requestBody"], longest = Infinity): stri
     .join("");
 }
 
-/** Firefox shows these in viewers of its own, which no extension can read. */
-const DATA_TYPE = /^\s*(?:application\/(?:[\w.-]+\+)?json|(?:application|text)\/xml)\s*(?=;|$)/i;
+/** Firefox shows these in viewers of its own, which no extension can read, or downloads them. */
+const DATA_TYPE = /^\s*(?:application\/(?:[\w.-]+\+)?json|(?:application|text)\/(?:(?:atom|rss|rdf)\+)?xml)\s*(?=;|$)/i;
 
 function showDataAsText({
   responseHeaders = [],
