@@ -30,11 +30,11 @@ func TestThePageHearsOfItsFocusInABackgroundTab(t *testing.T) {
 	inBoth(t, func(t *testing.T, s scene) {
 		s.open(`<input aria-label="Name" onkeydown="event.key === 'Enter' && this.blur()" onchange="say('change')" onblur="say('blur')">
 <div onfocusin="say('focusin')"><input id="next" aria-label="Next"></div><p id="out"></p>
-<button onclick="next.focus(); say([document.hasFocus(), next.matches(':focus'), next.parentNode.matches(':focus-within')])">Move</button>
+<button onclick="next.focus(); say([document.visibilityState, document.hasFocus(), next.matches(':focus'), next.parentNode.matches(':focus-within')])">Move</button>
 <button onclick="navigator.clipboard.writeText('text').then(() => say('copied'), say)">Copy</button>
 <script>const say = (word) => out.append(word + " ")</script>`)
 		h.Contains(t, s.Must("type", "target", s.Named("Name"), "text", "Ada", "submit", true), "change blur")
-		h.Contains(t, s.Click("Move"), "change blur focusin true,true,true")
+		h.Contains(t, s.Click("Move"), "change blur focusin visible,true,true,true")
 		s.Click("Copy")
 		s.Must("wait_for", "text", "copied")
 	})
@@ -55,7 +55,10 @@ func TestTheBrowsersOwnPromptsAndPagesAreNamed(t *testing.T) {
 <button onclick="navigator.geolocation.getCurrentPosition(() => {})">Locate</button><input type="color" aria-label="Ink">
 <a href="mailto:ann@example.com">Write</a><button onclick="location = 'some-app://join'">Join</button>`)
 		h.Contains(t, s.Click("Write"), "another application")
-		h.Contains(t, s.Click("Join"), "another application")
+		// Firefox tells a page nothing of such a navigation.
+		if s.World.Family == "chromium" {
+			h.Contains(t, s.Click("Join"), "another application")
+		}
 		h.Contains(t, s.Click("Ink"), "picker was kept closed")
 		h.Contains(t, s.Click("Print"), "Went on", "asked to print")
 		h.Contains(t, s.Click("Locate"), "the user's location", "browser_ask_user")
@@ -185,6 +188,10 @@ func TestFramesWithoutAnOriginBelongToThePageThatWroteThem(t *testing.T) {
 		s.Must("navigate_back")
 		s.Must("wait_for", "text", "No scripts")
 		h.Lacks(t, s.Seen(), "planted")
+
+		s.open(`<iframe sandbox="allow-scripts allow-modals" srcdoc="<button onclick='this.after(confirm(` + "`Sure?`" + `))'>Ask</button>"></iframe>`)
+		h.Contains(t, s.Must("click", "target", `button "Ask"`), "Sure?")
+		h.Contains(t, s.Must("handle_dialog", "accept", true), "true")
 	})
 }
 

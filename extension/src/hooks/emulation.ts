@@ -13,6 +13,7 @@ import {
 import { COPY_EVENT } from "../shared/prompts";
 import { emulateFocus } from "./focus";
 import { isDriving } from "./leaving";
+import { emulateVisibility, isReallyHidden } from "./visibility";
 import { wrap } from "./wrap";
 
 const FRAME_MS = 16;
@@ -55,7 +56,7 @@ function emulateDialogs(): void {
 function emulateFrames(): void {
   const waiting = new Set<unknown>();
   wrap(window, "requestAnimationFrame", (original, [callback]) => {
-    if (!document.hidden || typeof callback !== "function") return original(callback);
+    if (!isReallyHidden() || typeof callback !== "function") return original(callback);
     const once = (): void => {
       if (waiting.delete(id)) callback(performance.now());
     };
@@ -90,6 +91,7 @@ function emulateCopying(): void {
 
 export function emulateHiddenTab(): void {
   emulateFocus();
+  emulateVisibility();
   emulateCopying();
   emulateDialogs();
   emulateFrames();

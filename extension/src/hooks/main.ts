@@ -12,6 +12,7 @@ import { reportListeners, watchListeners } from "./listeners";
 import { callTool, listTools } from "./page-tools";
 import { watchPickers } from "./pickers";
 import { answerMessage, connectSockets, guardMessages, watchSockets } from "./sockets";
+import { announceVisibility } from "./visibility";
 import { beginAction, progress, watchWork } from "./work";
 import { installation } from "./wrap";
 
@@ -21,11 +22,13 @@ function handle(ask: Ask): void {
       installation.active = true;
       connectConsole();
       connectSockets(true);
+      if (!HAS_DEBUGGER) announceVisibility();
       break;
     case "release":
       installation.active = false;
       connectSockets(false);
       setDriving(false);
+      if (!HAS_DEBUGGER) announceVisibility();
       break;
     case "free":
       guardMessages(false);

@@ -111,7 +111,8 @@ export const tabEvents: TabEvents = {
   onDialog(tabId, dialog) {
     const tab = heldTab(tabId);
     if (!tab || isSuspended() || tab.handedOver) return false;
-    tab.setDialog({ ...dialog, message: shorten(redactText(withoutUnseen(dialog.message)), 2000) });
+    const message = shorten(redactText(withoutUnseen(dialog.message)), 2000);
+    tab.setDialog({ ...dialog, message, url: tab.frames.ownerOf(dialog.url) });
     return true;
   },
   onDialogClosed(tabId, answer) {

@@ -113,6 +113,13 @@ export class Frames {
     await Promise.race([Promise.allSettled(introductions), delay(INTRODUCTION_MS)]);
   }
 
+  /** A browser may name an inline frame by its address alone. Its site is certain only in a tab of one origin. */
+  ownerOf(address: string): string {
+    const [first, ...others] = this.all;
+    const isCertain = first && INLINE.test(address) && others.every(({ url }) => url.origin === first.url.origin);
+    return isCertain ? first.url.href : address;
+  }
+
   onNewDocument(frameId: number): void {
     for (const frame of this.all) if (frameId === 0 || frame.id === frameId) frame.suspect = true;
   }

@@ -277,8 +277,9 @@ export class Outliner {
         // The cells of a row follow, and say it all.
         const name = isRow && evidence !== "strong" ? "" : shorten(nameOf(this.sight, seen), 60);
         if (announce || !isWrapper) this.emit(seen, role, name, {}, inView);
-        outer.append(inner);
         // A drawing has no lines of its own, and a node's ports belong with its label.
+        if (seen.tag === "g") inner.joinSince(0);
+        outer.append(inner);
         if (seen.tag === "g") outer.break();
         return;
       }
