@@ -58,7 +58,7 @@ func TestEachRowIsKeptOnceHoweverPagesComeAndEnd(t *testing.T) {
 
 func TestFilesHoldAnyTextAndNoFormula(t *testing.T) {
 	for text, want := range map[string]string{
-		"=1+1": "'=1+1", " @SUM(A1)": "' @SUM(A1)", "-2+3": "'-2+3", "a;=b": "a;'=b", "+49 30 1": "'+49 30 1",
+		"=1+1": "'=1+1", " @SUM(A1)": "' @SUM(A1)", "-2+3": "'-2+3", "a;=b": "a;'=b", "a\n=b": "a\n'=b", "+49 30 1": "'+49 30 1",
 		"-12.50": "-12.50", "+3 %": "+3 %", `a, "b"` + "\n<日本>": `a, "b"` + "\n<日本>",
 	} {
 		table := Table{[]string{text, "x"}, 1, func(int) []string { return []string{text, ""} }}

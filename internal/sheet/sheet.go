@@ -9,15 +9,21 @@ import (
 // ByteOrderMark starts a CSV file, as Excel does not read UTF-8 without one.
 const ByteOrderMark = "\uFEFF"
 
-// Text puts an apostrophe before each sign that could start a formula. That includes one after a semicolon,
-// where spreadsheets in many locales start a new cell whatever the quotes say.
+// Text puts an apostrophe before each sign that could start a formula. That includes one after a semicolon or a
+// line break, where spreadsheets in many locales start a new cell whatever the quotes say.
 func Text(cell string) string {
-	parts := strings.Split(cell, ";")
-	for i, part := range parts {
-		start := strings.IndexFunc(part, func(r rune) bool { return r != '"' && !unicode.IsSpace(r) })
-		if start >= 0 && strings.IndexAny(part[start:], "=+-@＝＋－＠") == 0 {
-			parts[i] = "'" + part
+	var safe strings.Builder
+	for cell != "" {
+		end := strings.IndexAny(cell, ";\r\n") + 1
+		if end == 0 {
+			end = len(cell)
 		}
+		start := strings.TrimLeftFunc(cell[:end], func(r rune) bool { return r == '"' || unicode.IsSpace(r) })
+		if strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
+			safe.WriteByte('\'')
+		}
+		safe.WriteString(cell[:end])
+		cell = cell[end:]
 	}
-	return strings.Join(parts, ";")
+	return safe.String()
 }

@@ -64,7 +64,9 @@ type Call struct {
 	sent  int
 	// brief is set for a step of a batch whose new page the next step will act on.
 	brief bool
-	data  api.Data
+	// sendsOnce is set for a read that moves on with each command, so that a lost reply cannot be asked for again.
+	sendsOnce bool
+	data      api.Data
 	// isOfRun is set for an action of a run, which pauses when the link is lost and so must hear of that.
 	isOfRun bool
 	// unread is why the PDF that the tab shows could not be read.
@@ -191,7 +193,7 @@ func send[Args, Result any](c *Call, command protocol.Command[Args, Result], arg
 	defer c.running.dropHold(c)
 	result, err = link.Send(c.ctx, c.browser, envelope, command, args)
 	c.noteSent(result, err)
-	if err == nil || c.entry.Kind != "read" || protocol.AsFailure(err).Code != protocol.CodeLinkLost {
+	if err == nil || c.entry.Kind != "read" || c.sendsOnce || protocol.AsFailure(err).Code != protocol.CodeLinkLost {
 		return result, err
 	}
 	// Only a read is ever sent again.

@@ -58,7 +58,7 @@ type ending struct {
 
 func runExtract(c *Call, in extractInput) (result api.Result, err error) {
 	// Each turn of a page has its own entry, as a click.
-	c.entry.Kind = "read"
+	c.entry.Kind, c.sendsOnce = "read", true
 	switch {
 	case in.Filename != "" && !rows.IsCSV(in.Filename) && !rows.IsJSON(in.Filename):
 		return result, badArguments("the filename must end in .csv or .json.")

@@ -71,6 +71,11 @@ export function elementOf(node: number): Element {
   return entryOf(node).element;
 }
 
+export function connectedElementOf(node: number): Element | undefined {
+  const element = entries.get(node)?.element;
+  return element?.isConnected ? element : undefined;
+}
+
 export function forgetDetached(): void {
   for (const [node, { element }] of entries) {
     if (!element.isConnected) entries.delete(node);

@@ -1,6 +1,6 @@
 // Keeps each extraction's place in the rows of this document.
 
-import type { Likeness } from "../../protocol.gen";
+import type { Likeness, Pager } from "../../protocol.gen";
 import { Failure } from "../../shared/failure";
 import type { RowCalls } from "../../shared/row-calls";
 import { forgetDetached } from "../nodes";
@@ -12,7 +12,7 @@ import { findPager } from "./pager";
 
 const MOST_HARVESTS = 4;
 
-const harvests = new Map<string, { harvest: Harvest; like: Likeness }>();
+const harvests = new Map<string, { harvest: Harvest; like: Likeness; pager?: Pager }>();
 
 function forget(id: string): void {
   harvests.get(id)?.harvest.end();
@@ -33,20 +33,22 @@ function harvestOf(id: string): Harvest {
 export const rowCalls: RowCalls = {
   findRows(id, target, like) {
     forgetDetached();
+    const earlier = harvests.get(id);
+    if (earlier?.harvest.hasGrown) return { like: earlier.like, score: Number.MAX_SAFE_INTEGER, continues: true };
     const chosen = document.documentElement && choose(new Sight(), target, like);
     if (!chosen) return undefined;
-    const source = chosen.open();
-    const earlier = harvests.get(id)?.harvest;
-    const continues = earlier?.source.root === source.root && earlier.continuesIn(source);
-    if (!continues) {
-      // A cell may repeat a secret that only the rest of the page shows to be one.
-      findAllSecrets();
-      for (const old of [id, ...[...harvests.keys()].slice(0, 1 - MOST_HARVESTS)]) forget(old);
-      harvests.set(id, { harvest: new Harvest(source), like: chosen.like });
-    }
-    return { like: chosen.like, score: chosen.score, others: chosen.others, continues };
+    // A cell may repeat a secret that only the rest of the page shows to be one.
+    findAllSecrets();
+    for (const old of [id, ...[...harvests.keys()].slice(0, 1 - MOST_HARVESTS)]) forget(old);
+    harvests.set(id, { harvest: new Harvest(chosen.open()), like: chosen.like });
+    return { like: chosen.like, score: chosen.score, others: chosen.others };
   },
   takeRows: (id, insist) => harvestOf(id).take(insist),
   scrollRows: (id, toTheEnd) => harvestOf(id).scroll(toTheEnd),
-  findPager: (id, target, like) => findPager(harvests.get(id)?.harvest.source.root, target, like),
+  findPager(id, target, like) {
+    const known = harvests.get(id);
+    const pager = findPager(known?.harvest.source.root, target, like, known?.pager);
+    if (known) known.pager = pager;
+    return pager;
+  },
 };

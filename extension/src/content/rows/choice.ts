@@ -2,14 +2,14 @@
 
 import type { Block, Likeness, Target } from "../../protocol.gen";
 import { hashOf, shorten } from "../../shared/text";
-import { ancestry, closest, isWithin, queryAll } from "../dom";
+import { ancestry, closest, isWithin, parentOf, queryAll } from "../dom";
 import { attributeOf, childElementsOf, matches, tagOf } from "../native";
 import { partOf } from "../read/outline";
 import { bySelector, elementsMatching, verified } from "../read/target";
 import type { Sight } from "../sight/sight";
 import { isBoxVisible } from "../sight/visibility";
 import { labelOf } from "./cell";
-import { alikeTo, DECLARED_ITEM, flatChildrenOf, kindOf, List } from "./list";
+import { alikeTo, DECLARED_ITEM, flatChildrenOf, kindOf, List, traitsOf } from "./list";
 import { boxOf, isDrawn, type Source } from "./source";
 import { Table } from "./table";
 import { looksLikeHeader, rowElementsOf, TABLE, wholeTableOf, widthOf } from "./table-parts";
@@ -20,11 +20,13 @@ const ITEMS_JUDGED = 30;
 const LONGEST_ITEM = 200;
 const MOST_OTHERS = 8;
 const FURNITURE = "nav, header, footer, aside, [role=navigation], [role=menu], [role=tablist], [role=toolbar]";
+const DECLARED_LIST = "ul, ol, [role=list], [role=listbox], [role=tree], [role=feed]";
+const MATCHES = "matches";
 const NO_ITEM = /^(?:p|br|hr|script|style|option|td|th|tr|tbody|h[1-6]|path|g)$/;
 
 export interface Candidate {
   root: Element;
-  /** What its rows are made of. */
+  /** Digests of what its rows are made of, of which one must stay the same from page to page. */
   shape: string;
   score: number;
   open(): Source;
@@ -47,21 +49,21 @@ function tableAt(root: Element): Candidate {
   const score = scoreOf(root, data, laysOutPage ? 0.2 : hasHeader ? 10 : 3) + 1;
   return {
     root,
-    shape: `${tagOf(root)} ${attributeOf(root, "aria-colcount") ?? widthOf(root)}`,
+    shape: hashOf(`${tagOf(root)} ${attributeOf(root, "aria-colcount") ?? widthOf(root)}`),
     score,
     open: () => new Table(root),
   };
 }
 
 /** One candidate for each kind of child that comes often enough. */
-function listsAt(root: Element, least: number): Candidate[] {
+function listsAt(root: Element, least: number, member?: Element): Candidate[] {
   if (childElementsOf(root).length < least && tagOf(root) !== "slot" && !root.shadowRoot) return [];
   const children = flatChildrenOf(root).filter((child) => !NO_ITEM.test(tagOf(child)));
   const kinds = [...Map.groupBy(children, kindOf).values()].sort((a, b) => b.length - a.length).slice(0, 3);
   return kinds.flatMap(([model]) => {
     const isItem = model && alikeTo(model);
     const items = isItem ? children.filter(isItem) : [];
-    if (!model || !isItem || items.length < least) return [];
+    if (!model || !isItem || items.length < least || (member && !items.includes(member))) return [];
     // The sections of a page share a class too, but not their build.
     const builds = new Set(
       items.slice(0, ITEMS_JUDGED).map((item) => item.firstElementChild && kindOf(item.firstElementChild)),
@@ -71,7 +73,7 @@ function listsAt(root: Element, least: number): Candidate[] {
     return [
       {
         root,
-        shape: tagOf(model) + (model.firstElementChild?.localName ?? ""),
+        shape: traitsOf(model).map(hashOf).join(" "),
         score: scoreOf(root, items, weight),
         open,
       },
@@ -79,13 +81,14 @@ function listsAt(root: Element, least: number): Candidate[] {
   });
 }
 
-function candidatesIn(sight: Sight, scope: Element, least: number): Candidate[] {
+function candidatesIn(sight: Sight, scope: Element, least: number, place?: string): Candidate[] {
   const all = [scope, ...queryAll("*", scope)];
   const tables = [...new Set(all.filter((element) => matches(element, TABLE)).map(wholeTableOf))];
   const inTables = new Set(
     tables.flatMap((table) => (table.querySelector("td table") ? [] : [...table.querySelectorAll("*")])),
   );
-  const holders = all.filter((element) => !inTables.has(element) && !tables.includes(element));
+  const mayHold = (element: Element): boolean => !inTables.has(element) && (!place || placeOf(element) === place);
+  const holders = all.filter((element) => mayHold(element) && !tables.includes(element));
   const lists = holders.flatMap((root) => listsAt(root, root === scope ? Math.min(least, 2) : least));
   const shows = ({ root, score }: Candidate): boolean => {
     const seen = sight.of(root);
@@ -94,7 +97,7 @@ function candidatesIn(sight: Sight, scope: Element, least: number): Candidate[] 
   return [...tables.map(tableAt), ...lists].filter(shows);
 }
 
-function placeOf({ root }: Candidate): string {
+function placeOf(root: Element): string {
   return hashOf([...ancestry(root).take(3).map(kindOf)].join());
 }
 
@@ -111,25 +114,32 @@ function listOfMatches(selector: string, [first, ...rest]: Element[]): Candidate
       () => bySelector(selector),
       () => true,
     );
-  return root && { root, shape: "matches", score: rest.length + 1, open };
+  return root && { root, shape: MATCHES, score: rest.length + 1, open };
 }
 
 function candidatesFor(sight: Sight, target: Target | undefined, like: Likeness | undefined): Candidate[] {
   // The last page may have one item only.
   const least = like ? 1 : LEAST_ITEMS;
-  if (!target) return candidatesIn(sight, document.documentElement, least);
+  if (!target) return candidatesIn(sight, document.documentElement, least, like?.place);
   const { node, selector } = target;
   const named = node === undefined ? elementsMatching(sight, target) : [verified(sight, { node, name: target.name })];
-  const areItems = like ? like.shape === hashOf("matches") : named.length > 1;
+  const areItems = like
+    ? like.shape === MATCHES
+    : named.length > 1 && !named.every((each) => matches(each, DECLARED_LIST));
   if (selector && areItems && !named.every((element) => closest(element, "tr, [role=row]") || matches(element, TABLE)))
     return [listOfMatches(selector, named) ?? []].flat();
   const tables = named.filter((element) => matches(element, TABLE));
   if (tables.length > 0) return tables.map(wholeTableOf).map(tableAt);
+  const lists = named.flatMap((element) => (matches(element, DECLARED_LIST) ? listsAt(element, 1) : []));
+  if (lists.length > 0) return lists;
   const [first] = named;
   const within = first && !closest(first, "tr, [role=row]") ? candidatesIn(sight, first, least) : [];
   if (!first || (within.length > 0 && !matches(first, DECLARED_ITEM))) return within;
-  for (const at of ancestry(first).drop(1)) {
-    const around = matches(at, TABLE) ? [tableAt(wholeTableOf(at))] : closest(at, TABLE) ? [] : listsAt(at, least);
+  const table = closest(first, TABLE);
+  if (table) return [tableAt(wholeTableOf(table))];
+  for (const item of ancestry(first)) {
+    const holder = parentOf(item);
+    const around = holder ? listsAt(holder, least, item) : [];
     if (around.length > 0) return around;
   }
   return [];
@@ -147,12 +157,13 @@ export function choose(
   like: Likeness | undefined,
 ): (Candidate & { like: Likeness; others: Block[] }) | undefined {
   const all = candidatesFor(sight, target, like);
+  const shapedLike = (shape: string): Candidate[] =>
+    all.filter((other) => other.shape.split(" ").some((trait) => shape.split(" ").includes(trait)));
   const alikeIn = ({ shape, place }: Omit<Likeness, "ordinal">): Candidate[] =>
-    all.filter((other) => hashOf(other.shape) === shape && placeOf(other) === place);
-  const isSameTable = (other: Candidate): boolean => matches(other.root, TABLE) && hashOf(other.shape) === like?.shape;
-  const chosen = like ? (alikeIn(like)[like.ordinal] ?? best(target ? all : all.filter(isSameTable))) : best(all);
+    shapedLike(shape).filter((other) => placeOf(other.root) === place);
+  const chosen = like ? (alikeIn(like)[like.ordinal] ?? best(target ? all : shapedLike(like.shape))) : best(all);
   if (!chosen) return undefined;
-  const own = { shape: hashOf(chosen.shape), place: placeOf(chosen) };
+  const own = { shape: chosen.shape, place: placeOf(chosen.root) };
   const isOtherTable = (other: Candidate): boolean =>
     other !== chosen && matches(other.root, TABLE) && other.score > 1 && rowElementsOf(other.root).length > 1;
   const others = like

@@ -45,9 +45,9 @@ export class Harvest {
   constructor(public source: Source) {}
 
   /** Whether the last row that was taken is still there, with others after it. */
-  continuesIn(source: Source): boolean {
+  get hasGrown(): boolean {
     const element = this.anchor?.row.elements[0];
-    const rows = source.drawn(element);
+    const rows = element?.isConnected ? this.source.drawn(element) : [];
     const at = rows.findIndex((row) => row.elements[0] === element && textOf(row) === this.anchor?.text);
     return at >= 0 && at < rows.length - 1;
   }

@@ -26,23 +26,20 @@ export function kindOf(element: Element): string {
   return `${tagOf(element)}.${firstClassOf(element).replace(/\d+/g, "")}`;
 }
 
-function buildOf(element: Element): string {
-  return [...childElementsOf(element)].slice(0, 3).map(kindOf).join();
+/** Items are alike if they share one of these. So they may differ in their class, as odd and even ones do. */
+export function traitsOf(item: Element): string[] {
+  const build = [...childElementsOf(item)].slice(0, 3).map(kindOf).join();
+  const others = [build, matches(item, DECLARED_ITEM) ? "declared" : ""].filter(Boolean);
+  return [kindOf(item), ...others.map((trait) => `${tagOf(item)} ${trait}`)];
 }
 
 export function flatChildrenOf(element: Element): Element[] {
   return childNodesOf(element, tagOf(element)).filter((node) => node instanceof Element);
 }
 
-/** Items may differ in their class, as odd and even ones do, if they are built alike. */
 export function alikeTo(model: Element): (other: Element) => boolean {
-  const [tag, kind, build] = [tagOf(model), kindOf(model), buildOf(model)];
-  const isDeclared = matches(model, DECLARED_ITEM);
-  return (other) =>
-    tagOf(other) === tag &&
-    (kindOf(other) === kind ||
-      (isDeclared && matches(other, DECLARED_ITEM)) ||
-      (build !== "" && buildOf(other) === build));
+  const traits = traitsOf(model);
+  return (other) => kindOf(other) === traits[0] || traitsOf(other).some((trait) => traits.includes(trait));
 }
 
 function nameOfField(field: Seen, item: Seen): string {

@@ -5,6 +5,7 @@ import { Failure } from "../../shared/failure";
 import { hashOf, shorten, withoutClocks } from "../../shared/text";
 import { ancestry, closest, isWithin, queryAll } from "../dom";
 import { attributeOf, tagOf } from "../native";
+import { connectedElementOf } from "../nodes";
 import { isDisabled } from "../read/control";
 import { partOf } from "../read/outline";
 import { elementsMatching, showInContext, verified } from "../read/target";
@@ -56,9 +57,18 @@ function textAround(sight: Sight, control: Element, rows: Element | undefined): 
   return shorten(withoutClocks(text), LONGEST_AROUND);
 }
 
-export function findPager(rows: Element | undefined, target: Target | undefined, like: string | undefined): Pager {
+export function findPager(
+  rows: Element | undefined,
+  target: Target | undefined,
+  like: string | undefined,
+  earlier?: Pager,
+): Pager {
   const sight = new Sight();
-  const shown = candidatesOf(sight, target, like).filter((element) => isBoxVisible(sight.of(element)));
+  const shows = (element: Element): boolean => isBoxVisible(sight.of(element));
+  // A search of the whole page for each "Load more" would take longer as the list grows.
+  const same = connectedElementOf(earlier?.control?.node ?? 0);
+  const isStillIt = same && shows(same) && likenessOf(sight, same) === earlier?.like;
+  const shown = isStillIt ? [same] : candidatesOf(sight, target, like).filter(shows);
   const near = nearestTo(rows, shown);
   const [control] = near;
   if (!control) return {};
