@@ -102,12 +102,8 @@ export class Table implements Source {
   }
 
   columns(): Array<[number, Column]> {
-    const counts = new Map<string, number>();
-    return Array.from({ length: this.width }, (_, column) => {
-      const name = this.names.get(column) ?? "";
-      counts.set(name, (counts.get(name) ?? 0) + 1);
-      return [column, { name, key: name ? `${counts.get(name)} ${name}` : String(column) }];
-    });
+    // By its place, since a header may count the rows of its page.
+    return Array.from({ length: this.width }, (_, at) => [at, { name: this.names.get(at) ?? "", key: String(at) }]);
   }
 
   hidesColumns({ elements }: DrawnRow): boolean {
