@@ -85,7 +85,9 @@ func TestTheBrowsersOwnPromptsAndPagesAreNamed(t *testing.T) {
 		untrusted.Close()
 		h.Contains(t, s.MustFail("load_failed", "navigate", "url", untrusted.URL), "CONNECTION_REFUSED")
 		h.Contains(t, s.Must("navigate", "url", s.site.URL("/file")), "Download complete")
-		s.MustFail("load_failed", "navigate", "url", serve("/broken", 200, "not gzip at all", "Content-Encoding", "gzip"))
+		// These bytes arrive as an empty page first, which the browser then replaces with its own.
+		visit(serve("/broken", 200, "not gzip at all", "Content-Encoding", "gzip"))
+		h.Await(t, "the error to be named", func() bool { return strings.Contains(s.Call("snapshot").Text, "CONTENT_DECODING_FAILED") })
 	})
 }
 
