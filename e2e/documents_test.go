@@ -73,6 +73,7 @@ func TestAPDFIsReadByPageWithoutASecondRequest(t *testing.T) {
 		h.Contains(t, second, "[redacted password]\nClosing balance 41.20")
 		h.Lacks(t, second, "March")
 		h.Contains(t, s.Must("find", "text", "closing BALANCE"), "# Page 2 of 4\nClosing balance 41.20")
+		h.Contains(t, s.Must("find", "text", "march token"), "Statement for March Token")
 		h.Contains(t, s.Must("find", "regex", keyInFile[:8]+"|Ignore"), "Nothing matches")
 		if _, err := jpeg.Decode(bytes.NewReader(s.Call("read", "page", 3).Image)); err != nil {
 			t.Errorf("the scan is no picture: %v", err)
@@ -96,6 +97,8 @@ func TestAPDFIsReadByPageWithoutASecondRequest(t *testing.T) {
 		s.Must("navigate", "url", home)
 		s.Click("Within")
 		h.Contains(t, s.Must("read", "file", found(t, `pass "(pdf-\w+)"`, s.Must("snapshot"))), "Receipt 77")
+		s.open(`<iframe src="` + s.site.At("other.localhost", "/receipt") + `"></iframe>`)
+		s.MustFail("site_not_allowed", "read", "file", found(t, `pass "(pdf-\w+)"`, s.Must("snapshot")))
 		s.Must("navigate", "url", home)
 		var popup int
 		_, _ = fmt.Sscan(found(t, `opened tab (\d+)`, s.Click("Beside")), &popup)

@@ -41,6 +41,7 @@ func TestAPagesOwnToolsMeetTheGateLikeClicks(t *testing.T) {
 			framed := a.site.Add(provider + `<script>document.modelContext.registerTool({name: "inner", description: "In a frame.", execute: () => location.pathname})</script>`)
 			address := a.site.Add(sendingScript + provider + todoTools + `<iframe src="` + framed + `"></iframe>`)
 			a.Must("navigate", "url", address)
+			a.Must("wait_for", "text", "tool inner()")
 			shown := a.Must("snapshot")
 			h.Contains(t, shown, `tool add_todo(title: string, list?: "home"|"work"): Adds an item.`, "Uses [redacted", "tool inner()", "browser_page_tool")
 			h.Contains(t, a.Must("page_tool"), `"required":["title"]`)

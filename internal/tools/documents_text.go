@@ -11,6 +11,7 @@ import (
 	"drawbridge/internal/api"
 	"drawbridge/internal/document"
 	"drawbridge/internal/page"
+	"drawbridge/internal/pattern"
 	"drawbridge/internal/protocol"
 )
 
@@ -97,6 +98,7 @@ type fileReading struct {
 	page      int
 	cursor    string
 	maxTokens int
+	Saved
 }
 
 func staleFileCursor() error {
@@ -131,7 +133,9 @@ func (f file) piece(in fileReading) (result api.Result, err error) {
 	c.give(func(data *api.Data) {
 		data.URL, data.Title, data.Content, data.Cursor, data.PageCount = f.URL, f.Name, piece, cursor, d.PageCount
 	})
-	r := report{page.Untrusted(f.header() + "\n" + page.Defuse(strings.TrimRight(piece, "\n"), c.namer(0)))}
+	result = in.deliver(page.Untrusted(f.header() + "\n" + page.Defuse(strings.TrimRight(piece, "\n"), c.namer(0))))
+	// These go to the agent even where the text goes to a file.
+	r := report{result.Text}
 	if cursor != "" {
 		r.add("More follows. Search it with browser_find, or pass cursor %q to browser_read.", cursor)
 	}
@@ -141,7 +145,7 @@ func (f file) piece(in fileReading) (result api.Result, err error) {
 		r.addScans(t.pagesBefore(end), "Pass one as page to browser_read for its picture.")
 	}
 	r.addLimits(d.Invisible, false)
-	result.Text = r.String()
+	result.Text = strings.TrimSpace(r.String())
 	return result, err
 }
 
@@ -171,10 +175,7 @@ func (c *Call) readFile(name string, in readInput) (api.Result, error) {
 		if in.Save {
 			return f.save(in.Filename)
 		}
-		result, err := f.piece(fileReading{in.Page, in.Cursor, budget})
-		delivered := in.deliver(result.Text)
-		delivered.Images = result.Images
-		return delivered, err
+		return f.piece(fileReading{in.Page, in.Cursor, budget, in.Saved})
 	})
 }
 
@@ -199,6 +200,9 @@ func (c *Call) findInFile(name string, in findInput, matches page.Matcher) (api.
 		if err != nil {
 			return api.Result{}, err
 		}
+		if d.Kind == document.PDF {
+			matches = acrossLineBreaks(d, matches)
+		}
 		found, count := page.Find(linesOfFile(d), matches)
 		c.give(func(data *api.Data) { data.URL, data.Title, data.Lines = f.URL, f.Name, page.PlainLines(found) })
 		var r report
@@ -210,6 +214,27 @@ func (c *Call) findInFile(name string, in findInput, matches page.Matcher) (api.
 		}
 		return in.deliver(r.String()), nil
 	})
+}
+
+var wordBreak = pattern.Lazy(`(\p{Ll})-(\p{Ll})`)
+
+// acrossLineBreaks joins each two lines of a PDF that match only together, and returns a matcher that also finds
+// a word which was broken at the end of a line.
+func acrossLineBreaks(d document.Document, exact page.Matcher) page.Matcher {
+	matches := func(text string) bool { return exact(text) || exact(wordBreak().ReplaceAllString(text, "$1$2")) }
+	for i, p := range d.Pages {
+		var rows [][]string
+		before := ""
+		for _, row := range p.Rows {
+			line := lineOf(d, row)
+			if both := before + " " + line; before != "" && matches(both) && !matches(before) && !matches(line) {
+				rows, line = rows[:len(rows)-1], both
+			}
+			rows, before = append(rows, []string{line}), line
+		}
+		d.Pages[i].Rows = rows
+	}
+	return matches
 }
 
 // linesOfPDF are all the lines of the PDF that a tab shows.
