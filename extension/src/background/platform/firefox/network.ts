@@ -1,11 +1,13 @@
 // Records the requests of agent tabs.
 
 import type { WebRequest } from "webextension-polyfill";
+import { ignore } from "../../../shared/failure";
 import { DIALOG_URL } from "../../../shared/frame-calls";
 import { now } from "../../signal";
 import { Endings } from "../endings";
 import type { RequestRecord, TabEvents } from "../types";
 import { firefox } from "./api";
+import { copyResponse } from "./bodies";
 import { listen, stopAll } from "./listen";
 
 type Request = WebRequest.OnBeforeRequestDetailsType;
@@ -44,24 +46,14 @@ export function recordRequests(events: TabEvents, tabId: number): () => void {
   const bodies = new Map<RequestRecord, Blob>();
   let bodyBytes = 0;
 
-  function copyBody(requestId: string, record: RequestRecord): void {
-    const filter = firefox.webRequest.filterResponseData(requestId);
-    const pieces: ArrayBuffer[] = [];
-    let size = 0;
-    filter.ondata = ({ data }) => {
-      filter.write(data);
-      pieces.push(data);
-      size += data.byteLength;
-      if (size > LONGEST_BODY) filter.disconnect();
-    };
-    filter.onstop = () => {
-      filter.close();
-      bodies.set(record, new Blob(pieces));
-      bodyBytes += size;
-      for (const [oldest, body] of bodies) {
-        if (bodyBytes > MOST_BODY_BYTES && bodies.delete(oldest)) bodyBytes -= body.size;
-      }
-    };
+  async function copyBody(requestId: string, record: RequestRecord): Promise<void> {
+    const copy = await copyResponse(requestId, LONGEST_BODY).catch(ignore);
+    if (!copy) return;
+    bodies.set(record, copy);
+    bodyBytes += copy.size;
+    for (const [oldest, body] of bodies) {
+      if (bodyBytes > MOST_BODY_BYTES && bodies.delete(oldest)) bodyBytes -= body.size;
+    }
   }
 
   function begin({ requestId, url, method, type, documentUrl, requestBody }: Request): void {
@@ -80,7 +72,7 @@ export function recordRequests(events: TabEvents, tabId: number): () => void {
       responseBody: async () => bodies.get(record),
     };
     underWay.set(requestId, record);
-    if (type === "xmlhttprequest") copyBody(requestId, record);
+    if (type === "xmlhttprequest") void copyBody(requestId, record);
     events.onRequest(tabId, record);
   }
 

@@ -5,27 +5,12 @@ import { MAX_FILE_BYTES } from "../../../protocol.gen";
 import { isShownPdf, isTooLarge, withoutRanges } from "../pdfs";
 import type { TabEvents } from "../types";
 import { firefox } from "./api";
+import { copyResponse } from "./bodies";
 import { listen } from "./listen";
 
+/** One that broke off is kept empty, and so reads as damaged. */
 function copy(requestId: string): Promise<Blob | undefined> {
-  const { promise, resolve } = Promise.withResolvers<Blob | undefined>();
-  const filter = firefox.webRequest.filterResponseData(requestId);
-  const pieces: ArrayBuffer[] = [];
-  let size = 0;
-  filter.ondata = ({ data }) => {
-    filter.write(data);
-    pieces.push(data);
-    size += data.byteLength;
-    if (size <= MAX_FILE_BYTES) return;
-    filter.disconnect();
-    resolve(undefined);
-  };
-  filter.onstop = () => {
-    filter.close();
-    resolve(new Blob(pieces));
-  };
-  filter.onerror = () => resolve(new Blob());
-  return promise;
+  return copyResponse(requestId, MAX_FILE_BYTES).catch(() => new Blob());
 }
 
 export function copyPdfs(events: TabEvents, tabId: number): () => void {
