@@ -21,7 +21,7 @@ func HasPartial(lines []Line) bool {
 // WholeLines is Lines with the whole text of each partial field, which read gives. With a matcher, such a field has
 // its matching lines after it, with their numbers, in place of a value.
 func WholeLines(p *protocol.Page, read func(protocol.Target) (string, error), matches Matcher) ([]Line, error) {
-	whole := protocol.Page{Document: p.Document}
+	whole := protocol.Page{Document: p.Document, Tools: p.Tools}
 	for _, block := range p.Blocks {
 		block.Parts = slices.Clone(block.Parts)
 		var numbered []protocol.Block
