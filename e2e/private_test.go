@@ -118,7 +118,7 @@ func TestNothingThatAnAgentComposesReachesAnotherSiteWhenTheUserDenies(t *testin
 			"into an editor":           {there, enter("#rich", confidential)},
 			"as a password":            {there, enter("#secret", confidential)},
 			"as an edit":               {there, {"edit", "target", "#area", "at", "end", "new", confidential}},
-			"in pieces":                {there, {"fill_form", "fields", []h.Args{{"target": "#line", "value": "Kes"}, {"target": "#area", "value": "trel"}}}},
+			"in pieces":                {there, {"fill_form", "fields", []h.Args{{"target": "#line", "value": "Ke"}, {"target": "#area", "value": "strel"}}}},
 			"as a date":                {there, {"fill_form", "fields", []h.Args{{"target": "#date", "value": "2031-05-09"}}}},
 			"as keystrokes":            {there, click("#line"), {"type", "text", confidential}},
 			"as one key":               {there, key("K")},

@@ -145,6 +145,8 @@ for (const [expected, change, standing, policy] of [
   ["ask browser", {}],
   ["allow", { cause: "loading" }],
   ["allow", { habit: "alike" }],
+  ["allow", { habit: "alike", method: "POST" }, { draft: true }],
+  ["draft", { habit: "alike", method: "PUT" }, { draft: true }],
   ["allow", { cause: "user", gravity: "deletion" }],
   ["allow", { nature: "noise", ...pressed("deletion") }],
   ["allow", { habit: "same", ...pressed("deletion") }],

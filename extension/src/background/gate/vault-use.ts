@@ -106,13 +106,12 @@ export async function releaseSecrets(
 ): Promise<Released> {
   if (labels.length === 0 || labels.length > MOST_RELEASED)
     throw new Failure("bad_arguments", `a program gets from 1 to ${MOST_RELEASED} secrets.`);
-  const entries = labels.map(vault.entryOf);
-  call.site = entries[0]?.origin;
+  call.site = vault.find(labels[0] ?? "")?.origin;
   const shown = shorten(withoutUnseen(command), 4000);
   // The daemon logs the outcome. The command is logged from here, where secrets in it can be recognised.
   const detail = loggedCommand(shown);
   const entry = { agent: call.agent.name, tool: "exec", site: call.site, target: labels.join(", "), detail };
   record({ ...entry, kind: "approval", outcome: "asked" });
-  await consent(call, releaseQuestion(entries, shown));
+  await consent(call, releaseQuestion(labels.map(vault.entryOf), shown));
   return { revealed: await Promise.all(labels.map(currentValue)) };
 }
