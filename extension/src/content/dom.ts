@@ -1,8 +1,19 @@
 // The flat tree: the DOM as it is rendered, through open and closed shadow roots and slots.
 
 import type { Box, Point } from "../protocol.gen";
-import { attributeOf, firstChildOf, matches, nextSiblingOf, parentNodeOf, type Rect } from "./native";
+import {
+  attributeOf,
+  firstChildOf,
+  isElement,
+  matches,
+  nextSiblingOf,
+  parentNodeOf,
+  type Rect,
+  rootNodeOf,
+} from "./native";
 import { shadowRootOf } from "./platform";
+
+const PAGE = document;
 
 export function childNodesOf(element: Element, tag: string): Node[] {
   if (tag === "slot" && element instanceof HTMLSlotElement) {
@@ -17,8 +28,7 @@ export function childNodesOf(element: Element, tag: string): Node[] {
 
 export function parentOf(node: Node): Element | undefined {
   const parent = parentNodeOf(node);
-  if (parent instanceof ShadowRoot) return parent.host;
-  if (!(parent instanceof Element)) return undefined;
+  if (!isElement(parent)) return parent instanceof ShadowRoot ? parent.host : undefined;
   const root = shadowRootOf(parent);
   return (root && slotOf(node, root)) ?? parent;
 }
@@ -44,8 +54,8 @@ export function isWithin(element: Element | undefined, ancestor: Element): boole
 }
 
 export function scopeOf(node: Node): Document | ShadowRoot {
-  const root = node.getRootNode();
-  return root instanceof ShadowRoot ? root : document;
+  const root = rootNodeOf(node);
+  return root !== PAGE && root instanceof ShadowRoot ? root : PAGE;
 }
 
 export function referenced(element: Element, attribute: string): Element[] {

@@ -17,12 +17,16 @@ function unbound<Args extends unknown[], Result>(
 
 export const firstChildOf = getter(Node.prototype, "firstChild");
 export const nextSiblingOf = getter(Node.prototype, "nextSibling");
+export const previousSiblingOf = getter(Node.prototype, "previousSibling");
 export const nodeTypeOf = getter(Node.prototype, "nodeType");
 export const parentNodeOf = getter(Node.prototype, "parentNode");
 export const childElementsOf = getter(Element.prototype, "children");
+export const nextElementOf = getter(Element.prototype, "nextElementSibling");
+export const previousElementOf = getter(Element.prototype, "previousElementSibling");
 export const controlsOf = getter(HTMLFormElement.prototype, "elements");
 export const dataOf = getter(CharacterData.prototype, "data");
 export const tagOf = getter(Element.prototype, "localName");
+export const rootNodeOf = unbound(Node.prototype.getRootNode);
 export const hasAttributes = unbound(Element.prototype.hasAttributes);
 export const attributeOf = unbound(Element.prototype.getAttribute);
 export const attributeNamesOf = unbound(Element.prototype.getAttributeNames);
@@ -57,6 +61,13 @@ export const styleOf = liveStyles();
 export const styleBefore = liveStyles("::before");
 export const styleAfter = liveStyles("::after");
 export const PSEUDO_STYLES = [styleBefore, styleAfter];
+
+const { ELEMENT_NODE } = Node;
+
+/** In Firefox, `instanceof` costs as much as ten of these. */
+export function isElement(node: Node | null | undefined): node is Element {
+  return Boolean(node) && nodeTypeOf(node as Node) === ELEMENT_NODE;
+}
 
 export interface Rect {
   left: number;

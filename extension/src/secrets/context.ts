@@ -1,5 +1,6 @@
 // The words around a candidate: first those of its own block, then the surroundings, nearest first.
 
+import { fold } from "../words/phrases";
 import { isPublic, type Meaning } from "./names";
 import { isFiller, type Naming, namingAbove, namingAfter, namingBefore } from "./naming";
 import type { Near, Surroundings } from "./surroundings";
@@ -107,6 +108,17 @@ export class Context {
   sentenceSays(topic: Topic): boolean {
     const [rest = ""] = this.#after.split(SENTENCE_END, 1);
     return speaksOf(this.label?.text ?? "", topic) || speaksOf(rest, topic);
+  }
+
+  /** Whether the folded words of its sentence, before and after it, pass these tests. */
+  isBetween(before: Pick<RegExp, "test">, after: Pick<RegExp, "test">): boolean {
+    return before.test(fold(this.#before[0] ?? "")) && after.test(fold(this.#after));
+  }
+
+  /** The name that a caption under the value gives it, as on a tile. */
+  get namingBelow(): Naming | undefined {
+    const caption = this.isAlone ? this.#lines().find(({ place }) => place === "after")?.text : undefined;
+    return caption && isShort(caption) && !/[:：]\s*$/.test(caption) ? namingAbove(caption) : undefined;
   }
 
   /** Whether the value ends its line, under a question about the topic. */

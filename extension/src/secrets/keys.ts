@@ -58,5 +58,8 @@ function meaningIn(context: Context, value: string): Meaning | undefined {
     return followsAdvice ? context.subject(["token", "key"], () => false) : undefined;
   }
   const subject = name ?? context.subject(KEY_NAMES, (line) => line.length < 40 && speaksOf(line, "public key"));
-  return subject ?? (context.says("reveal") ? "token" : undefined);
+  if (subject) return subject;
+  const below = meaning || context.isLabelled || isDigest(value) ? undefined : context.namingBelow;
+  if (below?.tie === "direct" && kindOf(below.meaning)) return below.meaning;
+  return context.says("reveal") ? "token" : undefined;
 }

@@ -1,8 +1,9 @@
 // One-time codes, PINs and a card's security code: short numbers that only their name or their message gives away.
 
-import { exactly, fold } from "../words/phrases";
+import { anyOf, exactly, fold, matching } from "../words/phrases";
 import { Context, endsLine, startsLine } from "./context";
-import { LINKS, PREPOSITIONS, WITH_ANY_CODE } from "./grammar-words";
+import { ENTERING } from "./context-words";
+import { LINKS, PREPOSITIONS, TO, WITH_ANY_CODE } from "./grammar-words";
 import { ARTICLES } from "./name-words";
 import { isPublic, type Meaning } from "./names";
 import { matches, type Span, spanAt } from "./spans";
@@ -44,6 +45,8 @@ const KINDS_OF_CODE = [
   /\b[Vv]otre code (?:de |d['’])?([a-zà-ÿ]{4,20})(?= est| :)/,
 ];
 const LEAVES_CODE_VAGUE = exactly(ARTICLES, PREPOSITIONS, LINKS, WITH_ANY_CODE);
+const TYPE_THIS = matching(() => `${anyOf(ENTERING)}$`);
+const IN_ORDER_TO = matching(() => `^${anyOf(PREPOSITIONS, TO)} `);
 const PAGES = "1 2 3 4 5 6 7 8 9 ";
 /** A shorter number needs a name that touches it. */
 const LEAST_TELLING = 6;
@@ -98,6 +101,7 @@ function isCode(value: string, context: Context): boolean {
       context.sentenceSays("password") ||
       (context.isAlone && code.isTelling && context.says("signing in") && !context.says("business")));
   if (isTyped && (context.isAlone || (code.isTelling && (code.isNumber || !context.says("business"))))) return true;
+  if (isTyped && code.isNumber && context.isBetween(TYPE_THIS, IN_ORDER_TO)) return true;
   // An authenticator's list has an account before each code.
   if (/^\d{3} \d{3}$/.test(value) && context.endsLine && context.says("authenticator")) return true;
   return context.isAlone && isCodeAlone(code, context);

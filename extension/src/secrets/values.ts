@@ -49,7 +49,7 @@ const OTHER_VALUE = anyPattern(
   /^(?:MI[GI]\w{1,3}(?:MA0GCSqGSIb3DQEBAQUAA4|ANBgkqhkiG9w0BAQEFAAOC)|MFkwEwYHKoZI|MCowBQYDK2Vw)/,
   /^(?:Ctrl|Cmd|Alt|Shift|Strg)\+|\)=\(/,
   /^\d{4}-\d\d-\d\d|^\d\d?[./:-]\d\d?(?:[./:-]\d+)?(?:[ap]m)?$|^v?\d+(?:\.\d+)+(?:-\w+)?$/,
-  /^\d{1,3}[-–+]\d{0,3}$|^\d{1,4}(?:-[a-z]+|[a-z]{1,3}|days|hours|bits|chars)$|^\d+[KMGT]i?B$|^[#$€£]?[\d.,]+%?$/,
+  /^\d{1,3}[-–+]\d{0,3}$|^\d{1,4}(?:-[A-Za-z][a-z]*|[a-z]{1,3}|days|hours|bits|chars)$|^\d+[KMGT]i?B$|^[#$€£]?[\d.,]+%?$/,
   /^(?:AAAA[BCE]\w[NV][zj]|pk[_-](?:live|test)_|age1|sha\d{3}[-:]|SHA256:|10\.\d{4,9}\/|0x[\da-fA-F]{40}$)/,
 );
 

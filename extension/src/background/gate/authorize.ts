@@ -1,5 +1,6 @@
 // Carries out a verdict: asks the user where `decide` says so, keeps their answer, and then decides again.
 
+import { readableAddress } from "../../shared/addresses";
 import { Failure } from "../../shared/failure";
 import { siteOf } from "../../shared/sites";
 import type { Answer, Question } from "../../shared/ui";
@@ -168,7 +169,7 @@ export async function approve(asker: Asker, url: URL, proposal: Proposal): Promi
     if (answer.choice === ONCE.id) return true;
     if (concern?.isOrdinary) return grantTask(asker.agent, site).then(() => true);
     const holder = answer.choice === FOR_AGENT.id ? asker.agent.key : undefined;
-    const described = destination ? `${mask(what)}, at ${destination}` : mask(what);
+    const described = destination ? `${mask(what)}, at ${readableAddress(destination)}` : mask(what);
     await grant({ holder, scope: { kind: "action", key }, site, what: described });
     return true;
   }

@@ -33,7 +33,7 @@ export interface Lead {
   composing?: Composing;
 }
 
-export function decoded(text: string): string {
+function decoded(text: string): string {
   return text.replace(/(?:%[\da-f]{2})+/gi, (run) => new URLSearchParams(`=${run}`).get("") ?? run);
 }
 

@@ -2,11 +2,11 @@ import type { Step } from "../../protocol.gen";
 import { secretKindOfName } from "../../secrets/names";
 import { redactText } from "../../secrets/redact";
 import { scrubUrl } from "../../secrets/url";
+import { readableAddress } from "../../shared/addresses";
 import type { Intent } from "../../shared/frame-calls";
 import { parseChord } from "../../shared/keys";
 import type { Risk } from "../../words/risky";
 import { DENY, FOR_PAIR, NOT_PRIVATE, ONCE, PAIR_ALWAYS } from "../choices";
-import { decoded } from "../privacy/trail";
 import { describeControl, ENTERS, type Facts, factsOfControl } from "../proposals";
 import { senseOfClick, senseOfKey } from "../senses";
 import type { Deed } from "../tabs/conduct";
@@ -49,8 +49,8 @@ function shown(text: string): string {
 }
 
 export function textsOfAddress(url: URL, body = ""): Facts {
-  const address = { label: "Address", value: decoded(scrubUrl(url.href)) };
-  return body ? [address, { label: "Sends", value: decoded(body) }] : [address];
+  const address = { label: "Address", value: readableAddress(scrubUrl(url.href)) };
+  return body ? [address, { label: "Sends", value: readableAddress(body) }] : [address];
 }
 
 export function carriedByPage(url: URL, body: string | undefined, deed: Deed | undefined): Carried {

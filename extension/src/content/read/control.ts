@@ -28,10 +28,15 @@ export function isDisabled(element: Element): boolean {
   return matches(element, ":disabled") || closest(element, "[aria-disabled=true]") !== undefined;
 }
 
-export function statesOf({ element, tag, attributes }: Seen): string[] {
+export function statesOf(seen: Seen): string[] {
+  const { element, tag, attributes } = seen;
   const states: string[] = [];
   // All that tells a chosen item in a list without roles.
-  if (tag !== "input" && attributes.includes("class") && matches(element, ".checked:not([aria-checked])"))
+  if (
+    tag !== "input" &&
+    seen.attribute("class")?.includes("checked") &&
+    matches(element, ".checked:not([aria-checked])")
+  )
     states.push("checked");
   if (tag === "input" && element instanceof HTMLInputElement) {
     if (SPECIAL_INPUTS.has(element.type)) states.push(element.type);
@@ -52,7 +57,7 @@ export function statesOf({ element, tag, attributes }: Seen): string[] {
     if (element.ariaDisabled === "true") states.push("disabled");
   }
   if (tag !== "a" && matches(element, ":disabled")) states.push("disabled");
-  if (isTextInput(element) && element.value.length > LONGEST_VALUE) states.push("partial");
+  if (seen.isTextInput && (element as HTMLInputElement).value.length > LONGEST_VALUE) states.push("partial");
   return states.length > 1 ? [...new Set(states)] : states;
 }
 

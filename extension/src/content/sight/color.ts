@@ -75,14 +75,15 @@ function isCollapsed({ tag, rect }: Seen): boolean {
 
 /** The colour that an element and its ancestors paint behind its text. */
 export function backdropOf(seen: Seen): Color {
+  if (seen.parent?.backdrop) return seen.backdrop ?? paint(seen, seen.parent.backdrop);
   const chain: Seen[] = [];
   let at: Seen | undefined = seen;
   for (; at && !at.backdrop; at = at.parent) chain.push(at);
-  let color = at?.backdrop ?? canvasColor(chain.at(-1) ?? seen);
-  for (const element of chain.reverse()) {
-    const own = parseColor(css.backgroundColor(element.style));
-    if (own[3] > 0 && !isCollapsed(element)) color = over(own, color);
-    element.backdrop = color;
-  }
-  return color;
+  return chain.reduceRight((behind, inner) => paint(inner, behind), at?.backdrop ?? canvasColor(chain.at(-1) ?? seen));
+}
+
+function paint(seen: Seen, behind: Color): Color {
+  const own = parseColor(css.backgroundColor(seen.style));
+  seen.backdrop = own[3] > 0 && !isCollapsed(seen) ? over(own, behind) : behind;
+  return seen.backdrop;
 }

@@ -14,8 +14,11 @@ export function oncePerSight<Key, Value>(compute: (key: Key) => Value): (sight: 
       values = new Map();
       bySight.set(sight, values);
     }
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as Value;
+    const known = values.get(key);
+    if (known !== undefined || values.has(key)) return known as Value;
+    const value = compute(key);
+    values.set(key, value);
+    return value;
   };
 }
 

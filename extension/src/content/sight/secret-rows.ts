@@ -3,6 +3,7 @@
 
 import { Surroundings } from "../../secrets/surroundings";
 import { hintsAtSecret } from "../../secrets/topics";
+import { nextElementOf, previousElementOf } from "../native";
 import { oncePerSight } from "./lookups";
 import { type Seen, SeenText, type Sight } from "./sight";
 import { cellUnderHead, NEAR_BLOCKS, surroundingsOf } from "./surroundings";
@@ -32,32 +33,43 @@ function wordsOf(row: Seen): string | undefined {
 }
 
 /** An empty row does not count, since the search for surroundings passes over it. */
-const isPlainRow = oncePerSight((row: Seen) => {
+function isPlain(row: Seen): boolean {
   const words = row.rendered ? wordsOf(row)?.trim() : "";
   return Boolean(words && !hintsAtSecret(words));
-});
+}
 
-function isPlain(sight: Sight, row: Element | null | undefined): row is Element {
-  return Boolean(row && isPlainRow(sight, sight.of(row)));
+const ENOUGH_PLAIN = NEAR_BLOCKS + 2;
+const streaksIn = oncePerSight((_: Sight) => new Map<Element, number>());
+
+/** How many plain rows in a row end with this one, up to enough. A reading in order looks at each row once. */
+function streakUpTo(sight: Sight, last: Element | null): number {
+  const streaks = streaksIn(sight, sight);
+  let streak = 0;
+  for (let row = last; row && streak < ENOUGH_PLAIN; row = previousElementOf(row)) {
+    const known = streaks.get(row);
+    if (known === undefined && isPlain(sight.of(row))) streak++;
+    else {
+      streak += known ?? 0;
+      break;
+    }
+  }
+  if (last) streaks.set(last, streak);
+  return streak;
 }
 
 const hasPlainHeads = oncePerSight((section: Seen) => {
   const { sight, element } = section;
   const table = element.parentElement;
   if (!(table instanceof HTMLTableElement) || element.childElementCount < LEAST_ROWS) return false;
-  if (cellUnderHead(section) || !isPlain(sight, table.rows[0])) return false;
+  if (cellUnderHead(section) || !table.rows[0] || !isPlain(sight.of(table.rows[0]))) return false;
   return [table, element].every((part) => !new Surroundings("", () => surroundingsOf(sight, part)).hints("all"));
 });
 
 const isQuiet = oncePerSight((row: Seen) => {
   const { sight, element, parent } = row;
-  if (!parent || !hasPlainHeads(sight, parent)) return false;
-  let near = element.nextElementSibling;
-  for (let i = 0; i < NEAR_BLOCKS + 2; i++) {
-    if (!isPlain(sight, near)) return false;
-    near = near.previousElementSibling;
-  }
-  return true;
+  return (
+    parent !== undefined && hasPlainHeads(sight, parent) && streakUpTo(sight, nextElementOf(element)) >= ENOUGH_PLAIN
+  );
 });
 
 /** Whether the block is in a row where nothing that its surroundings could hold hints at a secret. */

@@ -3,7 +3,7 @@
 import { markFolds } from "../../secrets/folds";
 import type { Stretch } from "../../secrets/spans";
 import { css } from "../platform";
-import type { Seen, SeenText, Sight } from "./sight";
+import { type Seen, SeenText, type Sight } from "./sight";
 import { stateOf } from "./visibility";
 
 const SETS_APART = new Set(["code", "kbd", "samp", "tt", "b", "strong"]);
@@ -31,6 +31,16 @@ function foldsSpace({ raw, parent }: SeenText): boolean {
 export function piecesOf(sight: Sight, owner: Seen): Piece[][] {
   let pieces: Piece[] = [];
   const runs = [pieces];
+  const add = (text: SeenText): void => {
+    text.redacted = stateOf(sight, text) === "visible" ? text.raw : "";
+    if (text.redacted) pieces.push(text.inView === undefined && foldsSpace(text) ? " " : text);
+  };
+  // Most blocks are one text, which needs no walk.
+  const children = sight.childrenOf(owner);
+  if (children.length === 1 && children[0] instanceof SeenText) {
+    add(children[0]);
+    return runs;
+  }
   sight.walk(
     owner,
     (seen) => {
@@ -43,10 +53,7 @@ export function piecesOf(sight: Sight, owner: Seen): Piece[][] {
       else if (seen.tag === "button") pieces.push(" ");
       return !seen.isBlock;
     },
-    (text) => {
-      text.redacted = stateOf(sight, text) === "visible" ? text.raw : "";
-      if (text.redacted) pieces.push(text.inView === undefined && foldsSpace(text) ? " " : text);
-    },
+    add,
   );
   return runs;
 }

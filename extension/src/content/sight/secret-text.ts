@@ -9,6 +9,7 @@ import { merge, shift } from "../../secrets/spans";
 import type { Sources } from "../../secrets/surroundings";
 import { withoutUnseen } from "../../shared/text";
 import { DOCUMENT, knownSecrets, noteSecret } from "../identity";
+import { previousElementOf } from "../native";
 import { registerSecret } from "../nodes";
 import { css } from "../platform";
 import { type Box, boxesAround } from "./secret-boxes";
@@ -49,7 +50,7 @@ function maskedSpans(pieces: Piece[]): Span[] {
 
 /** Plain words are judged without their surroundings, so a label that makes any words a secret is read with them. */
 function answerLabelOf({ tag, element }: Seen): string | undefined {
-  const before = tag === "td" || tag === "dd" ? element.previousElementSibling : null;
+  const before = tag === "td" || tag === "dd" ? previousElementOf(element) : null;
   const label = before?.textContent.trim().replace(/ ?[:：]$/, "");
   return label && isAnswerLabel(label) ? `${label}: ` : undefined;
 }

@@ -2,7 +2,7 @@
 // an autofill raises no mutation, and a stale answer could leak a secret.
 
 import { withoutUnseen } from "../../shared/text";
-import { childNodesOf, parentOf } from "../dom";
+import { childNodesOf, isTextInput, parentOf } from "../dom";
 import {
   attributeNamesOf,
   attributeOf,
@@ -81,6 +81,11 @@ export class Seen {
     return this.cachedIsRow;
   }
 
+  /** The tag is asked first, since it is known already. */
+  get isTextInput(): boolean {
+    return (this.tag === "input" || this.tag === "textarea") && isTextInput(this.element);
+  }
+
   attribute(name: string): string | null {
     return this.attributes.includes(name) ? attributeOf(this.element, name) : null;
   }
@@ -145,6 +150,10 @@ export class Sight {
   }
 
   of(element: Element): Seen {
+    return this.elements.get(element) ?? this.addWithAncestors(element);
+  }
+
+  private addWithAncestors(element: Element): Seen {
     const missing: Element[] = [];
     let seen: Seen | undefined;
     for (let at: Element | undefined = element; at && !seen; at = seen ? at : parentOf(at)) {

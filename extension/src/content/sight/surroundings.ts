@@ -4,10 +4,12 @@ import { isFiller } from "../../secrets/naming";
 import type { Near } from "../../secrets/surroundings";
 import { speaksOf } from "../../secrets/topics";
 import { collapse } from "../../shared/text";
-import { isTextInput, parentOf, referenced } from "../dom";
+import { parentOf, referenced } from "../dom";
+import { attributeOf, dataOf, isElement, nextSiblingOf, nodeTypeOf, previousSiblingOf, tagOf } from "../native";
 import { oncePerSight } from "./lookups";
 import { Seen, SeenText, type Sight } from "./sight";
 
+const { TEXT_NODE } = Node;
 export const NEAR_BLOCKS = 4;
 const LINES_PER_BLOCK = 3;
 const LONGEST_LINE = 300;
@@ -49,9 +51,9 @@ export function linesOf(root: Seen, end: "first" | "last", count: number): strin
       if (item.parent.runOwner !== owner) endLine();
       owner = item.parent.runOwner;
       add(item.raw);
-    } else if (item.rendered && isTextInput(item.element)) {
+    } else if (item.rendered && item.isTextInput) {
       endLine();
-      lines.push(lineOfField(item.element));
+      lines.push(lineOfField(item.element as HTMLInputElement));
     } else if (item.tag === "br") {
       endLine();
     } else if (item.rendered && item.tag === "img") {
@@ -127,7 +129,15 @@ function ownNames(seen: Seen): string[] {
 }
 
 function isHeading(node: Node | null): boolean {
-  return node instanceof Element && (HEADING.test(node.localName) || node.role === "heading");
+  return isElement(node) && (HEADING.test(tagOf(node)) || attributeOf(node, "role") === "heading");
+}
+
+function hasTag(node: Node | null, tags: RegExp): boolean {
+  return isElement(node) && tags.test(tagOf(node));
+}
+
+function textIn(node: Node | null): string {
+  return node && nodeTypeOf(node) === TEXT_NODE ? dataOf(node as Text) : "";
 }
 
 interface Way {
@@ -145,7 +155,7 @@ function headingBefore(sight: Sight, start: Node): Element | undefined {
   // No limit here: a search that gave up would hide a heading from the nodes nearer to it.
   for (let at: Node | undefined = start; at && !way; ) {
     passed.push(at);
-    const previous: Node | null = ITEM.test((at as Element).localName) ? null : at.previousSibling;
+    const previous: Node | null = hasTag(at, ITEM) ? null : previousSiblingOf(at);
     at = previous ?? parentOf(at);
     way = isHeading(previous) ? { heading: previous as Element, steps: 0 } : at && ways.get(at);
   }
@@ -158,17 +168,18 @@ function* blocksBefore(sight: Sight, block: Node, within?: Node): Generator<Near
   let blocks = 0;
   let at: Node | undefined = block;
   for (let steps = 0; at && at !== within && blocks < NEAR_BLOCKS && steps < MOST_STEPS; steps++) {
-    const previous: Node | null = at.previousSibling;
+    const previous: Node | null = previousSiblingOf(at);
     if (isHeading(previous)) {
       yield { text: headOf(sight, sight.of(previous as Element)), place: "above" };
       return;
     }
     at = previous ?? parentOf(at);
-    const lines = previous instanceof Element ? tailOf(sight, sight.of(previous)) : [];
-    const text = previous instanceof Text ? collapse(previous.data.slice(-LONGEST_LINE)) : lines.join("\n");
+    const text = isElement(previous)
+      ? tailOf(sight, sight.of(previous)).join("\n")
+      : collapse(textIn(previous).slice(-LONGEST_LINE));
     if (!text) continue;
     blocks++;
-    yield { text, place: blocks === 1 && LABEL.test((previous as Element).localName) ? "label" : "before" };
+    yield { text, place: blocks === 1 && hasTag(previous, LABEL) ? "label" : "before" };
   }
   const heading = at && !within ? headingBefore(sight, at) : undefined;
   if (heading) yield { text: headOf(sight, sight.of(heading)), place: "above" };
@@ -177,10 +188,10 @@ function* blocksBefore(sight: Sight, block: Node, within?: Node): Generator<Near
 function blockAfter(sight: Sight, block: Node): string {
   let at: Node | undefined = block;
   for (let steps = 0; at && steps < 20; steps++) {
-    const next: Node | null = at.nextSibling;
+    const next: Node | null = nextSiblingOf(at);
     at = next ?? parentOf(at);
     if (isHeading(next)) break;
-    const text = next instanceof Element ? headOf(sight, sight.of(next)) : next instanceof Text ? next.data.trim() : "";
+    const text = isElement(next) ? headOf(sight, sight.of(next)) : textIn(next).trim();
     if (text) return text;
   }
   return "";

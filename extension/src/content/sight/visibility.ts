@@ -258,7 +258,7 @@ export function isForScreenReaders({ parent }: SeenText): boolean {
 
 /** For an element that draws itself, such as a field or an image. */
 export function isBoxVisible(seen: Seen): boolean {
-  if (!seen.rendered || seen.style.visibility !== "visible" || concealmentOf(seen).opacity < LEAST_OPACITY)
+  if (!seen.rendered || css.visibility(seen.style) !== "visible" || concealmentOf(seen).opacity < LEAST_OPACITY)
     return false;
   const { rect, parent } = seen;
   return rect.width > 1 && rect.height > 1 && isOnPage(seen.sight, rect, seen, parent && concealmentOf(parent).clipper);
