@@ -4,9 +4,10 @@ import { withoutIds } from "../requests/reading";
 import type { Intent } from "../shared/frame-calls";
 import { type Chord, editCommandOf } from "../shared/keys";
 import type { OfferedTool } from "../shared/page-tools";
+import { isDismissal } from "../words/dismissals";
 import { movesMoney } from "../words/money";
 import { foldName } from "../words/phrases";
-import { isDismissal, type Risk, riskOfLabel, worstOf } from "../words/risky";
+import { type Risk, riskOfLabel, worstOf } from "../words/risky";
 
 /** What an input says of itself. */
 export interface Sense {

@@ -117,7 +117,7 @@ export class Context {
 
   /** The name that a caption under the value gives it, as on a tile. */
   get namingBelow(): Naming | undefined {
-    const caption = this.isAlone ? this.#lines().find(({ place }) => place === "after")?.text : undefined;
+    const caption = this.isAlone ? [...this.#lines()].find(({ place }) => place === "after")?.text : undefined;
     return caption && isShort(caption) && !/[:：]\s*$/.test(caption) ? namingAbove(caption) : undefined;
   }
 

@@ -1,6 +1,6 @@
 // Reads a control's label for what pressing it would do.
 
-import { anyOf, eachOf, exactly, fold, type Lexicon, plain } from "./phrases";
+import { anyOf, eachOf, fold, type Lexicon, plain } from "./phrases";
 import * as words from "./risky-words";
 
 export type Risk = "payment" | "deletion" | "action";
@@ -85,12 +85,4 @@ export function riskOfLabel(label: string): Risk | undefined {
       clauses.some((clause) => last.test(clause) && !lastAsNoun.test(clause)) ||
       clauses.some((clause) => clause.length <= CHINESE_CHARACTERS && anywhere.test(clause)),
   )?.risk;
-}
-
-const DISMISSAL = exactly(words.DISMISSALS);
-const CROSS = /^[×✕✖✗✘⨯╳❌]$/;
-
-/** Whether the whole label only declines or closes. "Cancel subscription" does more. */
-export function isDismissal(label: string): boolean {
-  return DISMISSAL.test(fold(label)) || CROSS.test(plain(label).trim());
 }

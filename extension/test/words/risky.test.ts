@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isDismissal, riskOfLabel } from "../../src/words/risky";
+import { isDismissal } from "../../src/words/dismissals";
+import { riskOfLabel } from "../../src/words/risky";
 import { table } from "../table";
 
 table(

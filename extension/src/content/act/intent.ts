@@ -3,7 +3,7 @@
 import { scrubUrl } from "../../secrets/url";
 import type { Intent } from "../../shared/frame-calls";
 import { collapse, hashOf, shorten, withoutMarks } from "../../shared/text";
-import { isDismissal } from "../../words/risky";
+import { isDismissal } from "../../words/dismissals";
 import { closest, focusedElement, isEditable, isTextInput, queryAll, referenced, toBox } from "../dom";
 import { attributeOf, controlsOf, matches } from "../native";
 import { nameOf } from "../read/name";

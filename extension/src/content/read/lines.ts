@@ -19,7 +19,9 @@ export class Lines {
 
   private line(): Block {
     if (!this.open) {
-      this.open = { ...this.style, parts: [] };
+      // Lines of one shape are much faster to make and to read.
+      const { kind, level, main } = this.style;
+      this.open = { kind, level, main, inView: undefined, parts: [] };
       this.blocks.push(this.open);
       // Only the first line of a list item has its bullet.
       if (this.style.kind === "item") this.style = { main: this.style.main };
@@ -115,9 +117,10 @@ export class Lines {
       for (; borders[0] === start + i; borders.shift()) parts.push(CELL_BORDER);
       const last = parts.at(-1);
       if (last && !last.role && i < joined.length) last.text += " ";
-      parts.push(...(joined[i]?.parts ?? []));
+      for (const part of joined[i]?.parts ?? []) parts.push(part);
     }
-    this.blocks.push({ ...joined[0], kind, inView: joined.some((block) => block.inView) || undefined, parts });
+    const { level, main } = joined[0] ?? {};
+    this.blocks.push({ kind, level, main, inView: joined.some((block) => block.inView) || undefined, parts });
   }
 
   toString(): string {

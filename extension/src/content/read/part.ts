@@ -26,7 +26,8 @@ export function partFor(seen: Seen, role: string, name: string, details: Partial
     row: leadsAway ? undefined : rowOf(seen, name, earlierRow),
   }));
   const part: Part = { role, text: name || undefined, node, ...details };
-  const states = [...statesOf(seen), ...(details.states ?? [])];
+  const states = statesOf(seen);
+  if (details.states) states.push(...details.states);
   if (role === "clickable") states.push(...statesByLook(seen).filter((state) => !states.includes(state)));
   if (states.length > 0) part.states = states;
   if (options.urls && leadsAway) part.url = addressOf(href);
@@ -37,7 +38,7 @@ export function partFor(seen: Seen, role: string, name: string, details: Partial
 /** For a control that holds no others, and shows that text. */
 export function labelOf(seen: Seen, role: string, visibleText: string): { name: string; details: Partial<Part> } {
   const name = nameOf(seen.sight, seen, role === "clickable") || (role === "combobox" ? "" : visibleText);
-  const other = squeeze(name).includes(squeeze(visibleText)) ? undefined : visibleText;
+  const other = name === visibleText || squeeze(name).includes(squeeze(visibleText)) ? undefined : visibleText;
   if (/box$/.test(role) && role !== "checkbox") return { name, details: { value: other } };
   if (role === "slider" || role === "spinbutton") return { name, details: { caption: other, ...detailsOf(seen) } };
   const icon = name ? undefined : (iconOf(seen.element) ?? pictureNameOf(seen));

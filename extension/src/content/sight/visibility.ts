@@ -68,7 +68,10 @@ function conceal(seen: Seen, given: Concealment): Concealment {
   if (filter !== "none") opacity *= opacityOfFilter(filter);
   if (hasEmptyClipPath(seen)) opacity = 0;
   if (display === "inline") return opacity === outer.opacity ? outer : { ...outer, opacity };
-  const position = css.position(style);
+  // Whatever is taken out of the flow gets another display than these, and a table's row cannot clip.
+  const isInFlow = display === "table-cell" || display === "inline-block" || display === "table-row";
+  if (display === "table-row" && opacity === outer.opacity && seen.attributes.length === 0) return outer;
+  const position = isInFlow ? "static" : css.position(style);
   if (
     css.contentVisibility(style) === "hidden" ||
     ((position === "absolute" || position === "fixed") && hasEmptyClip(style))
