@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -94,6 +95,11 @@ func TestExtractTakesEachRowOnce(t *testing.T) {
 		check("load more", numbered("text", 30, item), "next", "text=Load more")
 		s.open(slowPages)
 		h.Contains(t, check("slow pages", numbered("text", 15, item), "next", s.Named("Onward")), "next is disabled")
+
+		// A navigation returns before this page's end has come.
+		s.site.Handle("/late.js", slowly(3500*time.Millisecond, ""))
+		s.open(`<ul><li>Item 0<li>Item 0<li>Item 0<script src="/late.js"></script><li>Item 0</ul>`)
+		check("half loaded", numbered("text", 4, item))
 
 		s.site.Handle("/orders", h.PagedOrders(101, 25))
 		s.Must("navigate", "url", s.site.URL("/orders"))

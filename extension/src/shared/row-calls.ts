@@ -18,6 +18,8 @@ export interface Piece extends Pick<Rows, "columns" | "rows" | "hasGap" | "total
 }
 
 export interface RowCalls {
+  /** Until then, a table may lack its end and its pager. */
+  isParsed(): boolean;
   findRows(id: string, target: Target | undefined, like: Likeness | undefined): FoundRows | undefined;
   /** With `insist`, it no longer waits for rows that are blank or missing. */
   takeRows(id: string, insist: boolean): Piece;

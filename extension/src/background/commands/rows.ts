@@ -24,12 +24,17 @@ function isBusy(visit: Visit, since = 0): boolean {
   );
 }
 
+async function whenParsed(visit: Visit, reader: Reader): Promise<void> {
+  if (!(await visit.comesToHold(() => reader.call("isParsed"), LONGEST_REQUEST_MS)))
+    throw new Failure("timeout", "the page has not come to its end, so its rows are not all there. Try again.");
+}
+
 async function find(visit: Visit, { id, target, like }: RowsArgs): Promise<[Reader, FoundRows] | []> {
   const isRef = target?.node !== undefined;
   const readers = isRef ? [(await locate(visit, target)).reader] : await visit.readAll();
   const found = await Promise.all(
     readers.map(async (reader, i): Promise<Array<[Reader, FoundRows]>> => {
-      const finding = reader.call("findRows", id, target, like);
+      const finding = whenParsed(visit, reader).then(() => reader.call("findRows", id, target, like));
       const rows = await (i === 0 ? finding : finding.catch(ignore));
       return rows ? [[reader, rows]] : [];
     }),

@@ -31,6 +31,7 @@ function harvestOf(id: string): Harvest {
 }
 
 export const rowCalls: RowCalls = {
+  isParsed: () => document.readyState !== "loading",
   findRows(id, target, like) {
     forgetDetached();
     const earlier = harvests.get(id);
