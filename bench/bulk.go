@@ -88,7 +88,7 @@ func (b *bench) bulk(t *testing.T) {
 	growth := func(u unit, most float64) []string {
 		return growthRow(workExportMore, u, us.median(workExport, u), us.median(workExportMore, u), most)
 	}
-	b.table([]string{"Work", "Unit", "From", "To", "Growth", "Target", "Met"}, append([][]string{growth(ms, 11), growth(rss, 1.25)}, b.sinceRelease(t)...))
+	b.table([]string{"Work", "Unit", "From", "To", "Growth", "Target", "Met"}, append([][]string{growth(ms, 11), growth(rss, 1.1)}, b.sinceRelease(t)...))
 	b.paragraph("The 10,000 rows are measured once, against the 1,000, and their memory is the daemon's. The other rows compare with release 0.1.0.")
 	b.list(remarks(us.figures, them.figures))
 }

@@ -15,6 +15,7 @@ import { Table } from "./table";
 import { looksLikeHeader, rowElementsOf, TABLE, wholeTableOf, widthOf } from "./table-parts";
 
 const LEAST_ITEMS = 3;
+const LEAST_NAMED_ITEMS = 2;
 const ITEMS_JUDGED = 30;
 /** What is longer says no more for being a row. */
 const LONGEST_ITEM = 200;
@@ -89,7 +90,7 @@ function candidatesIn(sight: Sight, scope: Element, least: number, place?: strin
   );
   const mayHold = (element: Element): boolean => !inTables.has(element) && (!place || placeOf(element) === place);
   const holders = all.filter((element) => mayHold(element) && !tables.includes(element));
-  const lists = holders.flatMap((root) => listsAt(root, root === scope ? Math.min(least, 2) : least));
+  const lists = holders.flatMap((root) => listsAt(root, least));
   const shows = ({ root, score }: Candidate): boolean => {
     const seen = sight.of(root);
     return score > 0 && seen.rendered && (isBoxVisible(seen) || !isDrawn(seen.rect));
@@ -119,7 +120,7 @@ function listOfMatches(selector: string, [first, ...rest]: Element[]): Candidate
 
 function candidatesFor(sight: Sight, target: Target | undefined, like: Likeness | undefined): Candidate[] {
   // The last page may have one item only.
-  const least = like ? 1 : LEAST_ITEMS;
+  const least = like ? 1 : target ? LEAST_NAMED_ITEMS : LEAST_ITEMS;
   if (!target) return candidatesIn(sight, document.documentElement, least, like?.place);
   const { node, selector } = target;
   const named = node === undefined ? elementsMatching(sight, target) : [verified(sight, { node, name: target.name })];
@@ -139,7 +140,7 @@ function candidatesFor(sight: Sight, target: Target | undefined, like: Likeness 
   if (table) return [tableAt(wholeTableOf(table))];
   for (const item of ancestry(first)) {
     const holder = parentOf(item);
-    const around = holder ? listsAt(holder, least, item) : [];
+    const around = holder ? listsAt(holder, matches(item, DECLARED_ITEM) ? 1 : LEAST_ITEMS, item) : [];
     if (around.length > 0) return around;
   }
   return [];
