@@ -45,7 +45,8 @@ func startNodeRED(t *testing.T) application {
 				p.open("/", "Journal")
 				p.act("press_key", "key", "Control+f")
 				p.fill(".red-ui-search .red-ui-searchBox-input", "type:inject")
-				p.export([]string{"Ring", "Started"}, "target", ".red-ui-search-results-container")
+				// The sign marks a node that fires once, at the start.
+				p.export([]string{"Ring", "Started ¹"}, "target", ".red-ui-search-results-container")
 			},
 		}, {
 			name:    "restart-flows",
