@@ -1,9 +1,12 @@
-// What the user's latest answers about a tab's changes still mean, apart from the grants that they made.
+// How the user is asked about a tab's requests, and what their latest answers still mean, apart from the grants that they made.
 
+import type { Outgoing } from "../platform/types";
 import { now, Queue } from "../signal";
 import type { Command } from "../tabs/command";
 import { conductIn } from "../tabs/conduct";
 import { type HeldTab, perTab } from "../tabs/held-tab";
+import { reasonFor } from "../wording/common";
+import type { Asker } from "./authorize";
 import type { Gravity } from "./decide";
 
 /** How long an approval waits for the requests that follow from it, once its call has returned. */
@@ -39,3 +42,15 @@ export class Answers {
 }
 
 export const answersIn = perTab((tab) => new Answers(tab));
+
+/** Between calls there is no client to ask, so the browser does. */
+export function askerOf(tab: HeldTab, request: Outgoing): Asker {
+  const { attendant, flags } = conductIn(tab);
+  const endings = [tab.ended, attendant?.signal, request.kind === "page" ? tab.navigation.signal : undefined];
+  return {
+    agent: tab.agent,
+    flags: { ...flags, isBetweenCalls: !attendant },
+    interest: AbortSignal.any(endings.filter((signal) => signal !== undefined)),
+    awaitAnswer: (pending) => tab.holds.hold({ ...pending, reason: reasonFor(pending) }, pending.answer),
+  };
+}

@@ -95,9 +95,10 @@ export class Call extends Command implements Asker {
     const { agent, tab, read, guardsPrivateText } = this;
     const notes = [...read.keys()].map(async (url) => {
       const cookies = await learnCookies(url, tab?.cookieStore);
-      return guardsPrivateText && noteReading(agent, url, tab, cookies);
+      return guardsPrivateText && (await noteReading(agent, url, tab, cookies)) ? siteOf(url) : [];
     });
-    if ((await Promise.all([...notes, note(agent)])).includes(true)) exposureOf(agent).onPrivateResult(result);
+    const [sites] = await Promise.all([Promise.all(notes), note(agent)]);
+    if (sites.flat().length > 0) exposureOf(agent).excerpts.add(sites.flat(), result);
     const frames = [...read.values()].filter((frame) => frame !== undefined);
     if (tab && guardsPrivateText) exposureOf(agent).collectLinks(tab, frames);
   }

@@ -17,9 +17,8 @@ import { type Conduct, conductIn } from "../tabs/conduct";
 import { habitsOf } from "../tabs/habits";
 import type { HeldTab } from "../tabs/held-tab";
 import { changeDenial, changeQuestion } from "../wording/changes";
-import { reasonFor } from "../wording/common";
-import { answersIn } from "./answers";
-import { type Asker, askUser, grantTask, verdictOn } from "./authorize";
+import { answersIn, askerOf } from "./answers";
+import { askUser, grantTask, verdictOn } from "./authorize";
 import { type Change, keyOfKind, keyOfRead, type Operation, type Verdict } from "./decide";
 import { dropAll, grant, scopesOf } from "./grants";
 import { pictureAfter } from "./pictures";
@@ -27,18 +26,6 @@ import { changesAskedOn } from "./questions";
 
 /** The newest of equal requests that wait. The earlier ones are the page's earlier tries. */
 const newest = new Map<string, HeldChange>();
-
-/** Between calls there is no client to ask, so the browser does. */
-export function askerOf(tab: HeldTab, request: Outgoing): Asker {
-  const { attendant, flags } = conductIn(tab);
-  const endings = [tab.ended, attendant?.signal, request.kind === "page" ? tab.navigation.signal : undefined];
-  return {
-    agent: tab.agent,
-    flags: { ...flags, isBetweenCalls: !attendant },
-    interest: AbortSignal.any(endings.filter((signal) => signal !== undefined)),
-    awaitAnswer: (pending) => tab.holds.hold({ ...pending, reason: reasonFor(pending) }, pending.answer),
-  };
-}
 
 class HeldChange {
   readonly #conduct: Conduct;

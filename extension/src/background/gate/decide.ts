@@ -285,7 +285,7 @@ function decideChange(rules: Rules, standing: Standing, page: URL, change: Chang
   if (accessTo(rules, standing, page) === "read") return readOnlySite(page);
   if (!mayAsk(rules, standing)) return { is: "allow", isChange: true };
   if (rules.paused) return { is: "refuse", failure: pausedFailure() };
-  if (change.denied === "now") return refuse("denied", "the user has denied it. Do not try it another way.");
+  if (change.denied === "now") return { is: "refuse", failure: retryDenial() };
   const gravity = worstOf(change.gravity, change.deed?.gravity);
   const rememberable = !isNeverRemembered(gravity) && !runOf(standing);
   if (!change.denied) {
@@ -397,4 +397,8 @@ export function pausedFailure(): Failure {
     "paused",
     "the user has paused all agents. Only they can resume, from the extension's toolbar button. Stop and tell them.",
   );
+}
+
+export function retryDenial(): Failure {
+  return new Failure("denied", "the user has denied it. Do not try it another way.");
 }

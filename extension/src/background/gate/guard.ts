@@ -1,22 +1,17 @@
 // The one request guard. It judges what agents' pages send, whatever started it, before it leaves the browser.
 
-import { isSafeMethod } from "../../requests/reading";
 import { asFailure } from "../../shared/failure";
 import { siteOf } from "../../shared/sites";
 import { record } from "../journal";
 import type { Outgoing, RequestGuard } from "../platform/types";
-import { exposureOf } from "../privacy/exposure";
 import { lookForSession } from "../privacy/sessions";
-import { conductIn } from "../tabs/conduct";
 import type { HeldTab } from "../tabs/held-tab";
 import { heldTab, noteHost } from "../tabs/registry";
 import { isUsersOwn, likelySender, suspectsOf } from "../tabs/senders";
-import { carriedByPage } from "../wording/carries";
 import { reasonFor } from "../wording/common";
-import { answersIn } from "./answers";
 import { type Asker, authorize, verdictOn } from "./authorize";
-import { passCarry } from "./carries";
-import { askerOf, mayChange } from "./changes";
+import { mayCarry } from "./carries";
+import { mayChange } from "./changes";
 import type { Operation } from "./decide";
 import { enforce } from "./enforcement";
 
@@ -54,29 +49,7 @@ function refuse(tab: HeldTab, request: Outgoing, error: unknown): void {
 async function mayGoUnclaimed(request: Outgoing): Promise<boolean> {
   if (!isHarmless(request)) return false;
   const sender = request.kind === "data" ? await likelySender(request) : undefined;
-  if (!sender) return true;
-  try {
-    await holdCarry(sender, request, operationOf(request));
-  } catch (error) {
-    refuse(sender, request, error);
-    return false;
-  }
-  return mayChange(sender, request);
-}
-
-/** A page can make a request out of what the agent wrote there, as with a link, a form or a redirect. */
-async function holdCarry(tab: HeldTab, request: Outgoing, way: Operation & { url: URL }): Promise<void> {
-  const exposure = exposureOf(tab.agent);
-  const { url } = way;
-  if (!exposure.hasWritten || request.hasGone || conductIn(tab).isUsers) return;
-  const body = isSafeMethod(request.method) ? undefined : (request.body() ?? "");
-  if (!(await exposure.hadHandIn(tab, URL.parse(request.from), { url, body, kind: request.kind }))) return;
-  const { deed, lastCall } = conductIn(tab);
-  const describe = () => carriedByPage(url, body, deed);
-  const passing = () => passCarry(askerOf(tab, request), way, describe, { onWait: request.onWait });
-  if (await tab.holds.judging(() => answersIn(tab).queue.run(passing)))
-    answersIn(tab).onApproval(deed?.gravity ?? "ordinary", lastCall);
-  if (body === undefined) exposure.addresses.add(url.href, true);
+  return !sender || ((await mayCarry(sender, request, operationOf(request))) && mayChange(sender, request));
 }
 
 async function mayGo(request: Outgoing): Promise<boolean> {
@@ -86,7 +59,7 @@ async function mayGo(request: Outgoing): Promise<boolean> {
   const { url } = operation;
   try {
     const isUsers = await isUsersOwn(tab, request);
-    if (!isUsers) await holdCarry(tab, request, operation);
+    if (!isUsers && !(await mayCarry(tab, request, operation))) return false;
     await authorize(askerFor(tab, request), isUsers ? { to: "know of", url } : operation);
   } catch (error) {
     refuse(tab, request, error);

@@ -50,6 +50,7 @@ export async function note(agent: Agent, source?: Source): Promise<void> {
   const isNew = source && !sources.some(({ site }) => site === source.site);
   const isDue = sources.length > 0 && Date.now() - (notes.get(hashOf(agent.key))?.lastUse ?? 0) > STORED_EVERY_MS;
   if (!isNew && !isDue) return;
+  if (sources.length === 0 && exposureOf(agent).hasWritten) exposureOf(agent).forget();
   notes.set(hashOf(agent.key), { sources: isNew ? [...sources, source] : sources, lastUse: Date.now() });
   await store();
 }

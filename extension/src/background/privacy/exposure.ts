@@ -4,22 +4,21 @@ import { ignore } from "../../shared/failure";
 import { isWeb } from "../../shared/sites";
 import { hashOf } from "../../shared/text";
 import { delay, Signal } from "../signal";
+import { loadAll, remove, save } from "../store";
 import type { Agent } from "../tabs/agent";
 import type { Frame } from "../tabs/frame";
 import type { HeldTab } from "../tabs/held-tab";
 import { allAgents, tabsOf } from "../tabs/registry";
 import { domainOf } from "./domains";
-import { Addresses, type Composing, type Lead, mayHold, type Written, withText } from "./trail";
+import { Excerpts } from "./excerpts";
+import { Addresses, type Composing, type Lead, mayHold, plantedIn, type Written, withText } from "./trail";
 
 const KEY = "exposure ";
 const MOST_USED = 500;
 /** A link that a frozen page has not told by then counts as none. */
 const COLLECTING_MS = 1000;
-const MOST_EXCERPTED = 2_000_000;
-const LONGEST_EXCERPT = 300_000;
-const WORD = /[\p{L}\p{N}][\p{L}\p{N}@._-]{2,}[\p{L}\p{N}]/gu;
-const MOST_MARKED = 200;
-const OUR_FIELDS = new Set(["role", "kind", "document", "states", "url", "data"]);
+const LINKING_KEY = "linking/";
+const LINKING_KEPT_MS = 30 * 24 * 60 * 60_000;
 
 /** What outlives a restart of the worker. It may hold typed text, and so is never written to a disk. */
 interface Kept {
@@ -29,23 +28,28 @@ interface Kept {
 
 export const writingChanged = new Signal();
 
-function* stringsIn(value: unknown): Generator<string> {
-  if (typeof value === "string") yield value;
-  else if (typeof value === "object" && value !== null)
-    for (const [name, inner] of Object.entries(value)) if (!OUR_FIELDS.has(name)) yield* stringsIn(inner);
+/** What outlives the browser too: where the agent wrote something that may have become a link. It holds no text. */
+interface Linking {
+  version: 1;
+  agent: string;
+  time: number;
+  written: Kept["written"];
 }
+
+let linking: Linking[] = [];
 
 class Exposure {
   readonly addresses = new Addresses();
+  excerpts = new Excerpts();
   readonly #written = new Map<string, Written>();
   readonly #key: string;
   #used: string[] = [];
-  #excerpts: string[] = [];
-  #lastResult?: unknown;
   #collecting: Promise<unknown> = Promise.resolve();
 
   constructor(agent: Agent) {
     this.#key = KEY + hashOf(agent.key);
+    for (const [domain, written] of linking.find(({ agent }) => agent === this.#key)?.written ?? [])
+      this.#written.set(domain, written);
   }
 
   /** Whether a page may embed anything from anywhere on the strength of what the agent wrote. */
@@ -65,9 +69,10 @@ class Exposure {
   }
 
   forget(): void {
+    if (this.mayMakeLinks) remove([LINKING_KEY + this.#key]).catch(ignore);
     this.#written.clear();
-    this.#excerpts = [];
-    this.#lastResult = undefined;
+    this.excerpts = new Excerpts();
+    linking = linking.filter(({ agent }) => agent !== this.#key);
     void chrome.storage.session.remove(this.#key);
     writingChanged.fire();
   }
@@ -89,6 +94,15 @@ class Exposure {
     if (tab.marks.composing !== "script" || how === "address") tab.mark({ composing: how });
     this.#keep();
     if (written.mayMakeLinks !== before?.mayMakeLinks) writingChanged.fire();
+    if (written.mayMakeLinks && !before?.mayMakeLinks) await this.#keepLinking();
+  }
+
+  #keepLinking(): Promise<void> {
+    const sites = [...this.#written].filter(([, { mayMakeLinks }]) => mayMakeLinks);
+    const written: Kept["written"] = sites.map(([domain, one]) => [domain, { ...one, pieces: [], keys: "" }]);
+    const stored: Linking = { version: 1, agent: this.#key, time: Date.now(), written };
+    linking = [stored, ...linking];
+    return save(LINKING_KEY + this.#key, stored).catch(ignore);
   }
 
   /** Takes the links of documents that were read, without keeping the call waiting. */
@@ -110,44 +124,28 @@ class Exposure {
     return this.addresses.has(url);
   }
 
-  /** Whether a request to another site may hold what the agent wrote. Without `from`, any site may have made it. */
-  async hadHandIn(tab: HeldTab, from: URL | null, lead: Omit<Lead, "composing">): Promise<boolean> {
-    const [to, own] = await Promise.all([domainOf(lead.url), from && isWeb(from) && domainOf(from)]);
-    // A popup has no document of its own yet.
-    const tabs = tab.navigation.progress.commits === 0 && !tab.marks.composing ? tabsOf(tab.agent) : [tab];
+  /** The addresses of other sites that a request may bring the agent's text to: its own, or those that it stores. */
+  async goalsOf(tab: HeldTab, from: URL | null, lead: Omit<Lead, "composing">): Promise<URL[]> {
+    const senders = await this.#sendersOf(tab, from);
+    const [to, tabs] = [await domainOf(lead.url), tab.isEmpty && !tab.marks.composing ? tabsOf(tab.agent) : [tab]];
     const isSuspect = ([domain, written]: [string, Written]): boolean =>
       domain !== to &&
-      (!own || domain === own) &&
+      (senders?.includes(domain) ?? true) &&
       tabs.some(
         ({ marks: { composing } }) =>
           (composing === "address" && lead.kind === "page") || mayHold(written, { ...lead, composing }),
       );
-    return this.#written.entries().some(isSuspect) && (lead.body !== undefined || !(await this.knows(lead.url)));
+    if (this.#written.entries().some(isSuspect) && (lead.body !== undefined || !(await this.knows(lead.url))))
+      return [lead.url];
+    const written = this.#written.get(to);
+    return written && lead.body ? plantedIn(lead.body, written).filter((url) => !this.addresses.has(url)) : [];
   }
 
-  /** Only the newest result is kept as it is, so that an agent that carries nothing pays for no copy of it. */
-  onPrivateResult(result: unknown): void {
-    const before = this.#lastResult;
-    this.#lastResult = result;
-    if (before) setTimeout(() => this.#excerpt(before));
-  }
-
-  /** The words of a text that were among what the agent read of private sites lately. */
-  wordsSeenIn(text: string): string[] {
-    this.#excerpt(this.#lastResult);
-    this.#lastResult = undefined;
-    const words = [...new Set(text.match(WORD))].slice(0, MOST_MARKED);
-    return words.filter((word) => this.#excerpts.some((excerpt) => excerpt.includes(word.toLowerCase())));
-  }
-
-  #excerpt(result: unknown): void {
-    const excerpt = [...new Set(stringsIn(result))].join("\n").slice(0, LONGEST_EXCERPT).toLowerCase();
-    let room = MOST_EXCERPTED;
-    const fits = ({ length }: string): boolean => {
-      room -= length;
-      return room >= 0;
-    };
-    this.#excerpts = [...new Set([excerpt, ...this.#excerpts])].filter(fits);
+  /** Undefined where any site may have made the request, as with a popup's first. */
+  async #sendersOf(tab: HeldTab, from: URL | null): Promise<string[] | undefined> {
+    if (from && isWeb(from)) return [await domainOf(from)];
+    if (!tab.frames.get(0)?.url.host || tab.marks.composing === "address") return undefined;
+    return Promise.all(tab.frames.all.map(({ url }) => domainOf(url)));
   }
 
   #keep(): void {
@@ -164,6 +162,9 @@ export function exposureOf(agent: Agent): Exposure {
 
 /** The agents must have been loaded. */
 export async function loadExposures(): Promise<void> {
-  const stored = await chrome.storage.session.get();
+  const [stored, lasting] = await Promise.all([chrome.storage.session.get(), loadAll<Linking>(LINKING_KEY)]);
+  const isOld = ({ time }: Linking): boolean => Date.now() - time > LINKING_KEPT_MS;
+  linking = lasting.filter((one) => !isOld(one));
+  if (lasting.some(isOld)) await remove(lasting.filter(isOld).map(({ agent }) => LINKING_KEY + agent)).catch(ignore);
   for (const agent of allAgents()) exposureOf(agent).restore(stored);
 }

@@ -5,6 +5,9 @@ import type { Outgoing } from "../platform/types";
 const MOST_ADDRESSES = 50_000;
 const LONGEST_TEXT = 20_000;
 const MOST_PIECES = 200;
+const LONGEST_BODY = 1 << 20;
+const MOST_PLANTED = 20;
+const ADDRESS = /(?:https?:)?\/\/[^\s"'<>()[\]\\&]+/gi;
 /** Shorter text turns up in addresses by chance. */
 const LEAST_IN_QUERY = 4;
 const LEAST_IN_PATH = 12;
@@ -76,6 +79,14 @@ export function mayHold(written: Written, lead: Lead): boolean {
   if (kind !== "page" && written.hosts.includes(url.host)) return kind === "frame" && holdsText(written, lead);
   if (kind === "page" && composing === "typed" && (url.search || url.hash || body !== undefined)) return true;
   return written.mayMakeLinks || holdsText(written, lead);
+}
+
+/** The addresses in a request's body that the agent wrote. Whoever looks at what it stores may load them. */
+export function plantedIn(body: string, written: Written): URL[] {
+  if (!written.mayMakeLinks) return [];
+  const text = decoded(body.slice(0, LONGEST_BODY).replaceAll("+", " ")).replaceAll("\\/", "/");
+  const addresses = [...new Set(text.match(ADDRESS))].flatMap((address) => URL.parse(address, "https://a") ?? []);
+  return addresses.filter((url) => namesHost(written, url)).slice(0, MOST_PLANTED);
 }
 
 export function withText(before: Written | undefined, text: string, how: Composing, hosts: string[]): Written {

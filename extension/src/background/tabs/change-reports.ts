@@ -47,5 +47,7 @@ export function reportRefused(
   if (!isRetry) record({ agent: tab.agent.name, tab: tab.number, site, kind: "refusal", detail: line, outcome: code });
   if (loadsPage || (conductIn(tab).attendant && !isAside && !isRetry))
     tab.holds.refuse(new Failure(code, `${said} ${UNSAVED}`));
+  // The agent reads this note only once the pause is over.
+  else if (code === "paused") tab.note(`${line} was not sent while agents were paused. ${UNSAVED}`);
   else tab.note(`Refused (${code}): ${said} ${UNSAVED}`);
 }

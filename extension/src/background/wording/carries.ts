@@ -5,8 +5,10 @@ import { scrubUrl } from "../../secrets/url";
 import { readableAddress } from "../../shared/addresses";
 import type { Intent } from "../../shared/frame-calls";
 import { parseChord } from "../../shared/keys";
+import { siteOf } from "../../shared/sites";
 import type { Risk } from "../../words/risky";
 import { DENY, FOR_PAIR, NOT_PRIVATE, ONCE, PAIR_ALWAYS } from "../choices";
+import type { Excerpts } from "../privacy/excerpts";
 import { describeControl, ENTERS, type Facts, factsOfControl } from "../proposals";
 import { senseOfClick, senseOfKey } from "../senses";
 import type { Deed } from "../tabs/conduct";
@@ -53,10 +55,14 @@ export function textsOfAddress(url: URL, body = ""): Facts {
   return body ? [address, { label: "Sends", value: readableAddress(body) }] : [address];
 }
 
-export function carriedByPage(url: URL, body: string | undefined, deed: Deed | undefined): Carried {
-  const how = "The page leads there with an address that it may have made from the agent's text";
+/** `goal` is the request's own address, or one in its body. */
+export function carriedByPage(goal: URL, request: URL, body: string | undefined, deed: Deed | undefined): Carried {
+  const how =
+    goal === request
+      ? "The page leads there with an address that it may have made from the agent's text"
+      : `This stores the agent's address on ${siteOf(request)}, where any reader may load it`;
   const warning = deed?.gravity && WARNINGS[deed.gravity];
-  return { what: deed ? `${deed.what}. ${how}` : how, texts: textsOfAddress(url, body), warning };
+  return { what: deed ? `${deed.what}. ${how}` : how, texts: textsOfAddress(goal, body), warning };
 }
 
 function hidden(text: string): string {
@@ -83,23 +89,34 @@ export function outlookOf(steps: Step[], control: Intent | undefined): Outlook {
   if (!control) return { texts };
   const { gravity } = key ? senseOfKey(parseChord(key), control) : senseOfClick(control);
   const then = { label: "Then", value: `${key ? `Press ${key} in` : "Click"} ${describeControl(control)}` };
-  return { texts, ending: [then, ...factsOfControl(control, true)], gravity };
+  return {
+    texts,
+    ending: [then, ...factsOfControl(control, true).filter(({ value }) => value !== "(empty)")],
+    gravity,
+  };
 }
 
 export function carryQuestion(
   from: Array<{ site: string }>,
   site: string,
   { what, texts, facts = [], warning }: Carried,
-  reading: { wordsSeenIn(text: string): string[] },
+  excerpts: Excerpts,
   { isNewSite, mayLast }: Record<"isNewSite" | "mayLast", boolean>,
 ): Draft {
   const shownTexts = texts.map(({ label, value }) => ({ label, value: shown(value) }));
-  const marked = reading.wordsSeenIn(shownTexts.map(({ value }) => value).join("\n"));
+  const composed = shownTexts.map(({ value }) => value.replace(/https?:\/\/|:\d+\//g, " ")).join("\n");
+  const marked = excerpts.wordsSeenIn(
+    composed,
+    from.map((source) => source.site),
+  );
   const seen =
-    marked.length > 0 ? marked.join(", ") : "None of these words, but an agent can reword or encode what it read.";
+    marked.length > 0
+      ? marked.join(", ")
+      : "Nothing in what it read lately. That proves nothing, as it can reword or encode text.";
   const newSite = isNewSite && `${site} is not listed. If you allow this, the agent may also read and act there.`;
   const notPrivate = { ...NOT_PRIVATE, covers: `Text from ${namesOf(from)} may go anywhere` };
-  const areSites = from.every((source) => source.site.startsWith("http"));
+  // With several, one click would open a site that the user did not mean.
+  const isOneSite = from.length === 1 && from.every((source) => source.site.startsWith("http"));
   return {
     kind: "carry",
     site,
@@ -107,6 +124,6 @@ export function carryQuestion(
     warning: [newSite, warning].filter(Boolean).join(" ") || undefined,
     facts: [{ label: "Action", value: what }, ...shownTexts, { label: "Also in what it read", value: seen }, ...facts],
     marked,
-    choices: [ONCE, FOR_PAIR, ...(mayLast ? [PAIR_ALWAYS] : []), ...(mayLast && areSites ? [notPrivate] : []), DENY],
+    choices: [ONCE, FOR_PAIR, ...(mayLast ? [PAIR_ALWAYS] : []), ...(mayLast && isOneSite ? [notPrivate] : []), DENY],
   };
 }

@@ -49,7 +49,7 @@ export function agentWords({ agentWords, task }: Question): HTMLElement | undefi
 /** Each of the words is marked wherever it stands. */
 function withMarks(text: string, words: string[]): HTMLElement {
   if (words.length === 0) return foreign(text);
-  const longestFirst = words.toSorted((a, b) => b.length - a.length).map((word) => word.replace(/[.-]/g, "\\$&"));
+  const longestFirst = words.toSorted((a, b) => b.length - a.length);
   const pieces = text.split(new RegExp(`(${longestFirst.join("|")})`));
   return h("bdi", {}, ...pieces.map((piece, index) => (index % 2 ? h("mark", {}, piece) : piece)));
 }
