@@ -89,7 +89,7 @@ export const IDENTIFIERS: Lexicon = {
 
 /** What has a number or a code that is no secret. */
 export const THINGS: Lexicon = {
-  en: `ticket, case, serial, transaction, approval, customer, member, employee, student, patient, vendor, supplier, agent code, client code, product, item, part, sku, barcode, status,
+  en: `ticket, case, serial, vin, chassis, transaction, approval, customer, member, employee, student, patient, vendor, supplier, agent code, client code, product, item, part, sku, barcode, status,
     response, postal, postcode, zip, area, country, sort, bank, swift, branch, tax, hs, tariff, dialling, dialing, course, class, color, colour,
     cost center, cost centre, reason code, return code, result code, event code, module code, company code`,
   de: "firmen*, filial*, schul*, kunden*, mitglied*, mitarbeiter*, lieferant*, artikel*, produkt*, status*, vorgang*, postleitzahl, plz",

@@ -6,6 +6,10 @@ import type { Phrases } from "../words/phrases";
 export const LINKS: Phrases = `is, are, was, be, s, now, still, as, ist, lautet, lauten, als, est, sera, comme, es, será, como,
   é, は, が, を, です, 은, 는, 이, 가, 을, 를, 입니다, 是, 为, 為`;
 
+/** "…, that is your key". */
+export const POINTING: Phrases =
+  "that, this, it, which, das, dies, c, ceci, ese, esa, este, esta, esse, essa, これ, それ, 这, 這";
+
 /** Words that change nothing between a name and its value. */
 export const FILLERS: Phrases = `below, here, following, value, values, variable, copy, copied, show, hide, reveal, visibility,
   content copy, edit, wert, kopieren, anzeigen, suivant, ci-dessous, valeur, copier, afficher, siguiente, valor, copiar,

@@ -45,8 +45,8 @@ export const CODE: Lexicon = {
     código de inicio de sesión, código de validación, código temporal, token de seguridad, código pin, clave dinámica, clave del cajero, clave de un solo uso, clave de firma, clave sms, código de activación, nip`,
   pt: `código de verificação, código de segurança, código de uso único, código de autenticação, código de acesso,
     código de login, código de validação, código temporário, código de ativação, token de segurança`,
-  ja: "暗証番号, 認証コード, 認証番号, 認証用コード, 検証コード, セキュリティ コード, ワンタイム コード, ログイン コード",
-  ko: "인증 번호, 인증 코드, 보안 코드, 일회용 코드, 로그인 코드",
+  ja: "暗証番号, 認証コード, 認証番号, 認証用コード, 検証コード, セキュリティ コード, ワンタイム コード, ワンタイム パスワード, ログイン コード",
+  ko: "인증 번호, 인증 코드, 보안 코드, 일회용 코드, 일회용 비밀 번호, 로그인 코드",
   zh: "验证码, 驗證碼, 验证代码, 安全码, 安全碼, 安全代码, 校验码, 动态码, 動態碼, 認證碼, 认证码, 登录码, 登入碼, 激活码, 啟用碼",
 };
 

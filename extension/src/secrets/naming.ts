@@ -3,7 +3,7 @@
 
 import { anyOf, containing, matching } from "../words/phrases";
 import type { Term } from "./glossary";
-import { FILLERS, LINKS, OF, PREPOSITIONS, PUBLIC, SETTING, TO, YOURS } from "./grammar-words";
+import { FILLERS, LINKS, OF, POINTING, PREPOSITIONS, PUBLIC, SETTING, TO, YOURS } from "./grammar-words";
 import { remembering } from "./memo";
 import { ARTICLES } from "./name-words";
 import { foldClauses, isPublic, kindOf, type Meaning, NAMES, PROPERTIES } from "./names";
@@ -24,7 +24,7 @@ const SMALL_WORDS = matching(() => `^(?:[ |]|${anyOf(LINKS, FILLERS)})*$`);
 const LINK_SIGN = /(?:[:：=→>–—]| -)[\s"'`“„‘«「【([]*$/;
 const LISTS = /,[\s"'`]*$/;
 const ENDS_IN_LINK = matching(() => `${anyOf(LINKS)}$`);
-const STARTS_WITH_LINK = matching(() => `^${anyOf(LINKS)}`);
+const STARTS_WITH_LINK = matching(() => `^(?:[ |]*${anyOf(POINTING)} ?)?${anyOf(LINKS)}`);
 const ENDS_IN_PREPOSITION = matching(() => `${anyOf(PREPOSITIONS)}$`);
 const ENDS_IN_TO = matching(() => ` ${anyOf(TO)}$`);
 const SETS = containing(SETTING);
