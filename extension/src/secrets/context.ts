@@ -1,7 +1,7 @@
 // The words around a candidate: first those of its own block, then the surroundings, nearest first.
 
 import { fold } from "../words/phrases";
-import { isPublic, type Meaning } from "./names";
+import { isPublic, kindOf, type Meaning } from "./names";
 import { isFiller, type Naming, namingAbove, namingAfter, namingBefore } from "./naming";
 import type { Near, Surroundings } from "./surroundings";
 import { speaksOf, type Topic } from "./topics";
@@ -115,10 +115,12 @@ export class Context {
     return before.test(fold(this.#before[0] ?? "")) && after.test(fold(this.#after));
   }
 
-  /** The name that a caption under the value gives it, as on a tile. */
-  get namingBelow(): Naming | undefined {
-    const caption = this.isAlone ? [...this.#lines()].find(({ place }) => place === "after")?.text : undefined;
-    return caption && isShort(caption) && !/[:：]\s*$/.test(caption) ? namingAbove(caption) : undefined;
+  /** The secret that a caption under the value calls it, as on a tile. */
+  get meaningBelow(): Meaning | undefined {
+    const isNameless = this.isAlone && !this.naming && !this.isLabelled;
+    const caption = isNameless ? [...this.#lines()].find(({ place }) => place === "after")?.text : undefined;
+    const naming = caption && isShort(caption) && !/[:：]\s*$/.test(caption) ? namingAbove(caption) : undefined;
+    return naming?.tie === "direct" && kindOf(naming.meaning) ? naming.meaning : undefined;
   }
 
   /** Whether the value ends its line, under a question about the topic. */

@@ -58,8 +58,7 @@ function meaningIn(context: Context, value: string): Meaning | undefined {
     return followsAdvice ? context.subject(["token", "key"], () => false) : undefined;
   }
   const subject = name ?? context.subject(KEY_NAMES, (line) => line.length < 40 && speaksOf(line, "public key"));
-  if (subject) return subject;
-  const below = meaning || context.isLabelled || isDigest(value) ? undefined : context.namingBelow;
-  if (below?.tie === "direct" && kindOf(below.meaning)) return below.meaning;
-  return context.says("reveal") ? "token" : undefined;
+  return (
+    subject ?? (isDigest(value) ? undefined : context.meaningBelow) ?? (context.says("reveal") ? "token" : undefined)
+  );
 }

@@ -5,7 +5,7 @@ import type { Lexicon, Phrases } from "../words/phrases";
 export const PASSWORD: Lexicon = {
   en: `*password, passwords, passwordconfirm*, *passwd, pwd, pw, pass phrase, pass code, user pass, new pass, db pass,
     smtp pass, admin pass, login pass, confirm pass, root pass, temp pass, wifi pass, ssh pass, require pass,
-    store pass, key pass, master auth, bind pw, root pw, wpa2 key, wpa2 psk, psw, pswd, security answer, secret answer, wifi key, wi-fi key, wifi code, network key,
+    store pass, key pass, master auth, bind pw, root pw, wpa 2 key, wpa 3 key, wpa 2 psk, psw, pswd, security answer, secret answer, wifi key, wi-fi key, wifi code, network key,
     network security key, wpa key, pre-shared key, identified by, secure string, community string, snmp-server community`,
   de: "*passwort, passwortbestätigung, passwortwiederholung, *kennwort, kennwortbestätigung, wlan-schlüssel, *netzwerkschlüssel",
   fr: "mot de passe, mdp, phrase secrète, phrase de passe, code wifi, code wi-fi, clé wifi, clé wi-fi, clé wpa, clé de sécurité",

@@ -45,6 +45,7 @@ const ONLY_FILLERS = matching(() => `^(?: |${anyOf(FILLERS)})*$`);
 const IN_VALUE = "[!-9;<>-~]";
 /** A word with a digit, which may be the value of a name before it. */
 const VALUE = new RegExp(String.raw`${BLANK}+|(?<!${IN_VALUE})(?=${IN_VALUE}{4})[!-/A-~]{0,60}\d${IN_VALUE}*`, "g");
+const IN_BRACKETS = /^ ?[(（]([^()（）]{2,24})[)）]/;
 const CALLED_PUBLIC = containing(PUBLIC);
 const MAX_WORDS_TO_NAME = 5;
 
@@ -74,8 +75,12 @@ function mayBeSecret({ meaning }: Name): boolean {
 
 /** The folded sentence without its earlier values, and without the names that those have used up. */
 function withoutAnswered(sentence: string): string {
-  // `S3_SECRET` has a digit and is a name.
-  const blanked = sentence.replace(VALUE, (word) => (namesIn(foldClauses(word)).some(mayBeSecret) ? word : BLANK));
+  // `S3_SECRET` has a digit and is a name, and "WPA2" is the start of one.
+  const isName = (word: string, at: number): boolean =>
+    namesIn(foldClauses(sentence.slice(at, at + word.length + 20))).some(
+      (name) => mayBeSecret(name) && name.start < foldClauses(word).length,
+    );
+  const blanked = sentence.replace(VALUE, (word, at) => (isName(word, at) ? word : BLANK));
   const parts = blanked.split(BLANK).map(foldClauses);
   const open = parts.map((part, i) => {
     const last = i < parts.length - 1 ? namesIn(part).at(-1) : undefined;
@@ -163,10 +168,16 @@ export const namingAbove = remembering((line): Naming | undefined => {
   return isPublic(naming?.meaning) ? read(`${line} it`, false) : naming;
 });
 
+/** "482913 (login code)". */
+function isNameInBrackets(sentence: string): boolean {
+  const naming = namingBefore(IN_BRACKETS.exec(sentence)?.[1] ?? "");
+  return naming?.tie === "direct" && kindOf(naming.meaning) !== undefined;
+}
+
 /** The name of a value that starts the sentence: "482913 is your code". */
 export function namingAfter(sentence: string, startsLine: boolean): Naming | undefined {
   const words = foldClauses(sentence);
-  const isLinked = STARTS_WITH_LINK.test(words);
+  const isLinked = STARTS_WITH_LINK.test(words) || isNameInBrackets(sentence);
   if (!isLinked && !startsLine) return undefined;
   const names = namesIn(words);
   // The last of several names in a row is the noun: "your Apple ID code".

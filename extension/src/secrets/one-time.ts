@@ -47,6 +47,8 @@ const KINDS_OF_CODE = [
 const LEAVES_CODE_VAGUE = exactly(ARTICLES, PREPOSITIONS, LINKS, WITH_ANY_CODE);
 const TYPE_THIS = matching(() => `${anyOf(ENTERING)}$`);
 const IN_ORDER_TO = matching(() => `^${anyOf(PREPOSITIONS, TO)} `);
+const IN_THREES = /^\d{3} \d{3}$/;
+const COUNTDOWN = /^\D{0,24}\d\d? ?(?:s|se[ck]\w*|segundos|秒|초)$/;
 const PAGES = "1 2 3 4 5 6 7 8 9 ";
 /** A shorter number needs a name that touches it. */
 const LEAST_TELLING = 6;
@@ -63,7 +65,7 @@ export function findOneTimeCodes(text: string, surroundings: Surroundings): Span
     const ends = (): boolean => endsLine(text, index + value.length);
     const standsOut = (): boolean =>
       startsLine(text, index) ? !isShort || ends() : value.length >= LEAST_TELLING && ends();
-    if (!surroundings.blockHints && !standsOut()) continue;
+    if (!surroundings.blockHints && !standsOut() && !IN_THREES.test(value)) continue;
     if (isShort && !surroundings.hints("label")) continue;
     const context = new Context(text, index, value, surroundings);
     if (isCode(value, context)) spans.push(spanAt(index, value, context.naming?.meaning === "card" ? "card" : "code"));
@@ -102,8 +104,9 @@ function isCode(value: string, context: Context): boolean {
       (context.isAlone && code.isTelling && context.says("signing in") && !context.says("business")));
   if (isTyped && (context.isAlone || (code.isTelling && (code.isNumber || !context.says("business"))))) return true;
   if (isTyped && code.isNumber && context.isBetween(TYPE_THIS, IN_ORDER_TO)) return true;
-  // An authenticator's list has an account before each code.
-  if (/^\d{3} \d{3}$/.test(value) && context.endsLine && context.says("authenticator")) return true;
+  // An authenticator's list has an account before each code, and may count down after it.
+  const isListed = context.endsLine || context.isBetween(/^/, COUNTDOWN);
+  if (IN_THREES.test(value) && isListed && context.says("authenticator")) return true;
   return context.isAlone && isCodeAlone(code, context);
 }
 

@@ -111,6 +111,7 @@ function kindIn(context: Context, value: string, isSetApart: boolean, isCell: bo
   const { meaning, tie } = context.naming ?? {};
   if (isPublic(meaning)) return undefined;
   const strength = strengthOf(value);
+  if (strength === STRONG && context.meaningBelow === "password") return "password";
   if (!meaning && !context.isAlone && !isCell) {
     if (!isUnmistakable(value)) return undefined;
     return context.sentenceSays("password") || context.repliesTo("password") ? "password" : undefined;
