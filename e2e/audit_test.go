@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -109,7 +110,9 @@ func TestTheLogHoldsWhatWasDoneAndNoneOfWhatWasEntered(t *testing.T) {
 		s.Call("type", "target", "#a", "txet", "PLANTEDtypo", "text", h.Args{"x": "PLANTEDshape"})
 		s.MustFail("site_blocked", "navigate", "url", "http://ada:PLANTEDuser@blocked.localhost/reset/PLANTED0a1b2c3d4e5f")
 		s.Must("snapshot")
-		h.Lacks(t, w.Written(t), "PLANTED")
+		if planted := regexp.MustCompile(`.{0,200}PLANTED.{0,40}`).FindString(w.Written(t)); planted != "" {
+			t.Errorf("a file holds %q", planted)
+		}
 
 		all := w.MustRun(t, 0, "audit", "--json")
 		h.Lacks(t, all, "§")

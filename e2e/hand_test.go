@@ -68,6 +68,20 @@ towns.onmousemove = () => { active = first || active; first = false }</script>`)
 	})
 }
 
+func TestEnterIsHeldUntilItsFormHasLeftAndARedrawnRowKeepsItsRef(t *testing.T) {
+	inBoth(t, func(t *testing.T, s scene) {
+		s.open(`<form action="/hit/saved" onkeyup="dirty = true" onsubmit="dirty = false"><input name="a"></form><p id="said"></p>
+<script>let dirty; onbeforeunload = (e) => { if (dirty) e.preventDefault() }</script>
+<button onclick="list.innerHTML = list.innerHTML.replace('Bob', 'Eve')">Redraw</button>
+<ul id="list" onclick="said.textContent = 'Opened ' + event.target.parentNode.firstChild.data"><li>Ann <button>Open</button><li>Bob <button>Open</button></ul>`)
+		ann, bob := s.Ref(`Ann.*"Open"`), s.Ref(`Bob.*"Open"`)
+		h.Lacks(t, s.Click("Redraw"), "Ann")
+		s.MustFail("stale_ref", "click", "target", bob)
+		h.Contains(t, s.Must("click", "target", ann), "Opened Ann")
+		h.Contains(t, s.Must("type", "target", "input", "text", "Ada", "submit", true), "Arrived")
+	})
+}
+
 func TestPromptsWrittenForOtherToolsGetWhatTheyExpect(t *testing.T) {
 	inBoth(t, func(t *testing.T, s scene) {
 		s.open(`<ul><li>Outer<ul><li>Inner</ul></ul><input type="file"><button onclick="fetch('/missing', { method: 'POST', body: 'a=1' })">Post</button>`)

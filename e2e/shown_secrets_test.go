@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
@@ -44,6 +46,20 @@ func TestACodeGoesFromOneTabToAnotherUnseen(t *testing.T) {
 		}
 		s.Must("click", "target", s.Named("Go"))
 		h.Contains(t, s.site.Log(), "d=4&d=8&d=2&d=9&d=1&d=3")
+		h.Lacks(t, s.Must("network_request", "index", 1, "part", "request-body"), "d=4", "d=8")
+
+		// A secret that has changed is told, although it reads the same, and its old ref does not pass to the new one.
+		sent := 482913
+		s.site.HandleFunc("/resent", func(w http.ResponseWriter, _ *http.Request) {
+			sent++
+			fmt.Fprintf(w, `<!doctype html><p>%s<p>Your verification code is %d</p><input type="password" value="first">
+<p><button onclick="document.querySelector('input').value = 'second'">Generate</button>`, strings.Repeat("Some small print. ", 60), sent)
+		})
+		s.Must("navigate", "url", s.site.At("mail.test", "/resent"))
+		code = s.Ref(`\[redacted code\]`)
+		h.Contains(t, s.Click("Generate"), "~ textbox")
+		h.Contains(t, s.Must("reload"), "[redacted code]")
+		s.MustFail("stale_ref", "type", "target", "input", "text", "{{secret:"+code+"}}")
 		h.Lacks(t, asked+s.Seen()+w.MustRun(t, 0, "audit"), "482913", "482 913")
 	})
 }

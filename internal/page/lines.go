@@ -31,10 +31,19 @@ func Lines(p *protocol.Page) []Line {
 		identity := func(_ string, node int, _ string) string { return "e" + strconv.Itoa(node) + frame }
 		block.Document = cmp.Or(frame, p.Document)
 		for _, piece := range split(block) {
-			lines = append(lines, Line{piece, render(piece, identity)})
+			lines = append(lines, Line{piece, render(piece, identity) + revisionsOf(piece)})
 		}
 	}
 	return lines
+}
+
+func revisionsOf(block protocol.Block) (revisions string) {
+	for i := range block.Parts {
+		if revision := block.Parts[i].Revision; revision > 0 {
+			revisions += "\x00" + strconv.Itoa(revision)
+		}
+	}
+	return revisions
 }
 
 // sizeOf estimates a block's line in bytes.

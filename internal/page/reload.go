@@ -2,6 +2,9 @@ package page
 
 import (
 	"slices"
+	"strings"
+
+	"drawbridge/internal/protocol"
 )
 
 // leastCarriedTokens is the size below which a page costs too little to be worth telling by its changes.
@@ -20,6 +23,12 @@ func Carry(before, after []Line) (carried []Line, successors map[Node]Node) {
 	before = withoutPassing(before)
 	old, fresh := withoutRefs(before), withoutRefs(after)
 	places := counterpartsByPlace(old, fresh)
+	for i, line := range before {
+		// It reads the same whatever it holds now.
+		if holdsSecret(line) {
+			places[i] = unplaced
+		}
+	}
 	forgetDoubtful(places, old, fresh)
 	kept, total := 0, 0
 	for _, key := range fresh {
@@ -49,6 +58,12 @@ func Carry(before, after []Line) (carried []Line, successors map[Node]Node) {
 		return nil, nil
 	}
 	return carried, successors
+}
+
+func holdsSecret(line Line) bool {
+	return slices.ContainsFunc(line.Parts, func(part protocol.Part) bool {
+		return part.Revision > 0 || strings.Contains(part.Text+part.Value, protocol.SecretStart)
+	})
 }
 
 func withoutRefs(lines []Line) []string {

@@ -52,7 +52,9 @@ type Part struct {
 	States  []string `json:"states,omitempty" verbatim:"true"`
 	Options []string `json:"options,omitempty"`
 	URL     string   `json:"url,omitempty"`
-	Box     *Box     `json:"box,omitempty"`
+	// Revision tells one value of a redacted field from the next. It is never shown.
+	Revision int  `json:"revision,omitempty"`
+	Box      *Box `json:"box,omitempty"`
 }
 
 // Box is a rectangle in CSS pixels.

@@ -16,6 +16,7 @@ import { takeNewSecrets } from "./identity";
 import { controlsOf } from "./native";
 import { traits } from "./platform";
 import { notePrompts } from "./read/passing";
+import { noteEntry } from "./read/revisions";
 import { noteListeners } from "./read/role";
 import { revealWatcher, secretKindOfField } from "./sight/secret-fields";
 import { Sight } from "./sight/sight";
@@ -52,6 +53,7 @@ export function listen(send: (event: FrameEvent) => void, signal: AbortSignal): 
     },
     options,
   );
+  window.addEventListener("input", noteEntry, options);
   // A password that the user types must be known before the page sends it, or shows it on its next page.
   for (const type of ["change", "submit"]) {
     window.addEventListener(

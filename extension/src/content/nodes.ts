@@ -1,5 +1,6 @@
 // A node number stands for an element together with what it meant when it was shown. When a row is recycled or
-// a control relabelled, the element gets a new number and the old one never works again.
+// a control relabelled, the element gets a new number and the old one never works again. A control that is
+// only drawn anew, in a row that reads the same to the letter, keeps its number.
 
 import { Failure } from "../shared/failure";
 import { isSameRow, type Row } from "./read/row";
@@ -21,6 +22,8 @@ interface Entry {
 const entries = new Map<number, Entry>();
 const numbers = new WeakMap<Element, number>();
 const secretNumbers = new WeakMap<Element, Map<string, number>>();
+/** The numbers of controls that left the page since the last reading, for one that is drawn anew just as it was. */
+const vacated = new Map<string, number | undefined>();
 let lastNumber = 0;
 
 function add(entry: Entry): number {
@@ -37,14 +40,29 @@ function isSame(before: Meaning, now: Meaning): boolean {
 
 export function register(element: Element, meaningGiven: (earlierRow?: Element) => Meaning): number {
   const known = numbers.get(element) ?? 0;
-  const entry = entries.get(known);
+  // An element that comes back may find its number passed on.
+  const entry = entries.get(known)?.element === element ? entries.get(known) : undefined;
   const meaning = meaningGiven(entry?.meaning?.row?.element);
   if (entry?.meaning && isSame(entry.meaning, meaning)) {
     entry.meaning = meaning;
     return known;
   }
-  numbers.set(element, add({ element, meaning }));
-  return lastNumber;
+  const inherited = entry ? undefined : takeVacated(meaning);
+  if (inherited) entries.set(inherited, { element, meaning });
+  numbers.set(element, inherited ?? add({ element, meaning }));
+  return inherited ?? lastNumber;
+}
+
+/** A control outside any row says too little of what it is for, as one dialog's "OK" does against the next. */
+function keyOf({ role, name, href, row }: Meaning): string | undefined {
+  return row && name ? JSON.stringify([role, name, href, row.segments]) : undefined;
+}
+
+function takeVacated(meaning: Meaning): number | undefined {
+  const key = vacated.size > 0 ? keyOf(meaning) : undefined;
+  const number = key ? vacated.get(key) : undefined;
+  if (key) vacated.delete(key);
+  return number;
 }
 
 /** A number for our own use within one command, which stands for the element whatever it means. */
@@ -77,8 +95,12 @@ export function connectedElementOf(node: number): Element | undefined {
 }
 
 export function forgetDetached(): void {
-  for (const [node, { element }] of entries) {
-    if (!element.isConnected) entries.delete(node);
+  vacated.clear();
+  for (const [node, { element, meaning }] of entries) {
+    if (element.isConnected) continue;
+    entries.delete(node);
+    const key = meaning && numbers.get(element) === node && keyOf(meaning);
+    if (key) vacated.set(key, vacated.has(key) ? undefined : node);
   }
 }
 

@@ -5,6 +5,7 @@ import { decode, PERCENT, toSource } from "./escapes";
 import { redactJson } from "./json";
 import { secretKindOfName } from "./names";
 import { isTokenByShape, kindByName } from "./parameters";
+import { findPieces } from "./pieces";
 import { matches, merge, REDACTED, replace, shift, spanAt } from "./spans";
 import { findInQuery, scrubUrl } from "./url";
 
@@ -40,7 +41,7 @@ export function redactBody(body: string, contentType: string): string {
   if (type.includes("multipart/")) return redactMultipart(body, contentType);
   // Pages send JSON and forms under any type, such as the default `text/plain`.
   if (/^\s*(?:\{\s*"|\[\s*[{["])/.test(body) || (type.includes("json") && /^\s*[{[")]/.test(body))) {
-    return redactJson(body, redactText);
+    return redactJson(replace(body, merge(findPieces(body))), redactText);
   }
   if (type.includes("x-www-form-urlencoded") || (/^[\w.%[\]-]{1,100}=/.test(body) && !/\s/.test(body))) {
     return redactForm(body);

@@ -4,6 +4,7 @@ import { containing, foldName } from "../words/phrases";
 import { decode, PERCENT, toSource } from "./escapes";
 import { findFormats } from "./formats";
 import { isTokenByShape, kindByName } from "./parameters";
+import { findPieces } from "./pieces";
 import { isUuid, looksRandom } from "./random";
 import { matches, merge, replace, type Span, shift, spanAt } from "./spans";
 import { isVariable, trimEnd } from "./values";
@@ -113,6 +114,10 @@ function grantsByUuid(path: string, index: number): boolean {
 
 /** Spans of the secrets in a query string or a URL-encoded form, in order. */
 export function findInQuery(query: string, depth = 0): Span[] {
+  return merge([...findPieces(query), ...findInParameters(query, depth)]);
+}
+
+function findInParameters(query: string, depth: number): Span[] {
   return matches(query, PARAMETER).flatMap(({ 1: rawName = "", 2: raw = "", index }) => {
     const start = index + rawName.length + 1;
     const name = decode(rawName, PERCENT);

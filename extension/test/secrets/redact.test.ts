@@ -78,3 +78,16 @@ test("a redacted number leaves valid JSON", () => {
 test("JSON may be nested deeper than the call stack", () => {
   assertRedacts(`${'{"a":['.repeat(50_000)}{"secret":"«x»"}`, (text) => redactBody(text, "application/json"));
 });
+
+test("a code that is sent a character at a time is hidden, and other short values are not", () => {
+  for (const body of [
+    "d1=4&d2=8&d3=2&d4=9&next=home",
+    "box%5B0%5D=4&box%5B1%5D=8&box%5B2%5D=2&box%5B3%5D=9&next=home",
+    '{"d1": "4", "d2": "8", "d3": "2", "d4": "9", "next": "home"}',
+    '{"boxes": ["4", "8", "2", "9"], "next": "home"}',
+  ]) {
+    const shown = redactBody(body, "");
+    assert.ok(!/[="][89]/.test(shown) && shown.includes("home"), shown);
+  }
+  for (const body of ["page=1&size=5&sort=a&tab=2", '{"ids": [1, 2, 3, 4]}']) assert.equal(redactBody(body, ""), body);
+});

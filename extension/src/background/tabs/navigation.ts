@@ -150,7 +150,7 @@ export const ASKS_FOR_PASSWORD =
 
 function adviceOn(error: string): string {
   if (error === NO_PASSWORD) return ASKS_FOR_PASSWORD;
-  if (!/ERR_CERT|ERR_SSL/.test(error)) return "Check the address, or try again.";
+  if (!/ERR_CERT|ERR_SSL/.test(error)) return "Check the address, or load it again with browser_reload.";
   return "The browser does not trust the site's certificate or encryption. Only the user may pass its warning: call browser_ask_user, or go elsewhere.";
 }
 

@@ -15,6 +15,6 @@ export function fillBox(node: number, index: number, character: string): boolean
   moveFocus(box);
   if (focusedElement() !== box) return false;
   box.select();
-  pressKey(parseChord(character));
+  void pressKey(parseChord(character));
   return true;
 }

@@ -1,6 +1,7 @@
 // The events of a keyboard and what a browser does on them, for a tab without trusted input.
 
 import { type Chord, editCommandOf } from "../../shared/keys";
+import { nextTask } from "../../shared/tasks";
 import { announceValue } from "../act/fields";
 import { scrollerOf, scrollWithin } from "../act/scroll";
 import { focusedElement, isEditable, isTextInput, queryAll } from "../dom";
@@ -134,7 +135,7 @@ function doDefault(target: Element, chord: Chord): void {
   else if (chord.key in ARROWS || chord.key in SCROLLS) navigate(target, chord);
 }
 
-export function pressKey(chord: Chord): void {
+export async function pressKey(chord: Chord): Promise<void> {
   const target = (): Element => focusedElement() ?? document.documentElement;
   const { text, ...key } = chord;
   const send = (type: string, more?: KeyboardEventInit): boolean =>
@@ -156,5 +157,7 @@ export function pressKey(chord: Chord): void {
     chord.key === " " &&
     matches(pressed, "button, summary, [type=checkbox], [type=radio], [type=submit], [type=button]");
   if (allowed && !isActivation) doDefault(pressed, chord);
+  // A hand lets go of Enter only once its form is on its way.
+  if (chord.key === "Enter") await nextTask().then(nextTask);
   if (send("keyup") && allowed && isActivation) (pressed as HTMLElement).click();
 }

@@ -8,6 +8,7 @@ import { matches } from "../native";
 import { rawValueOf } from "../sight/secret-fields";
 import { redactString } from "../sight/secret-text";
 import type { Seen } from "../sight/sight";
+import { revisionOf } from "./revisions";
 
 const MOST_OPTIONS = 1000;
 const SPECIAL_INPUTS = new Set(["date", "time", "datetime-local", "month", "week", "color", "file"]);
@@ -77,7 +78,10 @@ export function optionLabel(option: HTMLOptionElement): string {
 }
 
 /** `editorText` gives the visible, redacted text of an editable region. */
-export function detailsOf(seen: Seen, editorText?: () => string): Pick<Part, "value" | "options" | "states"> {
+export function detailsOf(
+  seen: Seen,
+  editorText?: () => string,
+): Pick<Part, "value" | "options" | "states" | "revision"> {
   const { element } = seen;
   if (element instanceof HTMLSelectElement) {
     const options = [...element.options].filter((option) => !option.hidden).slice(0, MOST_OPTIONS);
@@ -96,7 +100,10 @@ export function detailsOf(seen: Seen, editorText?: () => string): Pick<Part, "va
       : { value: shorten(redactString(element, String(value)), 80) };
   }
   const { text, isPartial, isFormatted } = valueOfField(seen, editorText);
-  if (text === undefined) return rawValueOf(element) ? { states: ["redacted"] } : {};
+  if (text === undefined) {
+    const secret = rawValueOf(element);
+    return secret ? { states: ["redacted"], revision: revisionOf(element, secret) } : {};
+  }
   const value = shorten(text, LONGEST_VALUE);
   if (isTextInput(element)) return { value };
   const states = [...(isFormatted && text ? ["formatted"] : []), ...(isPartial || value !== text ? ["partial"] : [])];

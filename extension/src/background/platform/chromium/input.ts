@@ -60,15 +60,11 @@ export function inputOf(tabId: number): TrustedInput {
       const event = { key, code, windowsVirtualKeyCode: keyCode, modifiers: bitsOf(chord) };
       // On macOS the menu bar, not the page, would carry out an editing shortcut.
       const command = editCommandOf(chord);
-      return Promise.all([
-        send(tabId, "Input.dispatchKeyEvent", {
-          ...event,
-          type: text ? "keyDown" : "rawKeyDown",
-          text,
-          commands: command ? [command] : [],
-        }),
-        send(tabId, "Input.dispatchKeyEvent", { ...event, type: "keyUp" }),
-      ]);
+      const type = text ? "keyDown" : "rawKeyDown";
+      const down = send(tabId, "Input.dispatchKeyEvent", { ...event, type, text, commands: command ? [command] : [] });
+      const up = (): Promise<unknown> => send(tabId, "Input.dispatchKeyEvent", { ...event, type: "keyUp" });
+      // A page that gets the release before its form is on its way takes the form for changed again.
+      return key === "Enter" ? down.then(up) : Promise.all([down, up()]);
     },
     insertText(text) {
       noteTyping();
