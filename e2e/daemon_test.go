@@ -39,7 +39,7 @@ func call(t *testing.T, w *h.World, method, path, body string, headers ...string
 func TestToolsAreListedWithNoDaemonOrBrowser(t *testing.T) {
 	w := h.MustWorld(t, "")
 	list, err := w.Agent(t).Session.ListTools(t.Context(), nil)
-	if err != nil || len(list.Tools) != 29 {
+	if err != nil || len(list.Tools) != 32 {
 		t.Fatal(list, err)
 	}
 	if _, err := os.Stat(w.Home.Path("token")); err == nil {

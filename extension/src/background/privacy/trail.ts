@@ -6,7 +6,7 @@ const MOST_ADDRESSES = 50_000;
 const LONGEST_TEXT = 20_000;
 const MOST_PIECES = 200;
 const LONGEST_BODY = 1 << 20;
-const MOST_PLANTED = 20;
+const MOST_STORED = 20;
 const ADDRESS = /(?:https?:)?\/\/[^\s"'<>()[\]\\&]+/gi;
 /** Shorter text turns up in addresses by chance. */
 const LEAST_IN_QUERY = 4;
@@ -86,7 +86,7 @@ export function plantedIn(body: string, written: Written): URL[] {
   if (!written.mayMakeLinks) return [];
   const text = decoded(body.slice(0, LONGEST_BODY).replaceAll("+", " ")).replaceAll("\\/", "/");
   const addresses = [...new Set(text.match(ADDRESS))].flatMap((address) => URL.parse(address, "https://a") ?? []);
-  return addresses.filter((url) => namesHost(written, url)).slice(0, MOST_PLANTED);
+  return addresses.filter((url) => namesHost(written, url)).slice(0, MOST_STORED);
 }
 
 export function withText(before: Written | undefined, text: string, how: Composing, hosts: string[]): Written {
