@@ -147,10 +147,7 @@ func TestGrantsEndAndNarrowAsTheUserMeantThem(t *testing.T) {
 
 func TestUnpairingLastsAndTheLogLosesNoDecision(t *testing.T) {
 	eachFamily(t, func(t *testing.T, family string) {
-		w := h.MustWorld(t, family)
-		w.AddUser(t)
-		w.MustRun(t, 0, "launch", w.User.Path())
-		w.User.Connect()
+		w := lasting(t, family)
 		s := newScene(t, w)
 		audit := func(args ...string) string { return w.MustRun(t, 0, append([]string{"audit", "--json"}, args...)...) }
 

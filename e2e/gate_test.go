@@ -176,10 +176,7 @@ func TestPauseStopsEverythingAndOnlyTheUserResumes(t *testing.T) {
 
 func TestALastingProfileKeepsItsPolicyAndItsPause(t *testing.T) {
 	eachFamily(t, func(t *testing.T, family string) {
-		w := h.MustWorld(t, family)
-		w.AddUser(t)
-		w.MustRun(t, 0, "launch", w.User.Path())
-		w.User.Connect()
+		w := lasting(t, family)
 		settings := w.Dashboard("settings")
 		settings.Type("#policy-text", `{"allow": ["127.0.0.1"], "paceMs": 300}`)
 		settings.ClickText("Import policy")

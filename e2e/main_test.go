@@ -65,6 +65,15 @@ func inBoth(t *testing.T, test func(t *testing.T, s scene)) {
 	})
 }
 
+// lasting opens a profile that outlives its browser, in which the test can click as the user.
+func lasting(t *testing.T, family string) *h.World {
+	w := h.MustWorld(t, family)
+	w.AddUser(t)
+	w.MustRun(t, 0, "launch", w.User.Path())
+	w.User.Connect()
+	return w
+}
+
 // withUser runs a test in a browser of its own, in which it can also click as the user.
 func withUser(t *testing.T, policy string, test func(t *testing.T, s scene)) {
 	eachFamily(t, func(t *testing.T, family string) { test(t, newScene(t, h.MustWorldWithUser(t, family, policy))) })

@@ -293,10 +293,7 @@ func TestEachAnswerAboutACarryCoversWhatItSays(t *testing.T) {
 
 func TestALinkThatAnAgentWroteIsStillHeldAfterTheBrowserRestarts(t *testing.T) {
 	eachFamily(t, func(t *testing.T, family string) {
-		w := h.MustWorld(t, family)
-		w.AddUser(t)
-		w.MustRun(t, 0, "launch", w.User.Path())
-		w.User.Connect()
+		w := lasting(t, family)
 		sites := w.Dashboard("sites")
 		sites.Type("#allow-sites", "*.localhost")
 		sites.ClickText("Allow sites")
