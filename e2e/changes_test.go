@@ -149,6 +149,13 @@ func TestAChangeWaitsHoweverItIsSentAndNothingElseDoes(t *testing.T) {
 			}
 		}
 
+		// A change that waits ends with its page, and its call says so.
+		a.show(button(`send('POST', 'left')`))
+		left := heldID.FindStringSubmatch(a.MustFail("held", "click", "target", "#x"))[1]
+		a.show("")
+		h.Contains(t, a.MustFail("navigated", "resume", "id", left), "no change was sent")
+		a.mustHaveGot(0, "/api/left")
+
 		// Where the request could not be held, or is no matter of requests, the action itself waits.
 		a.show(`<input autocomplete="cc-number">` + button(""))
 		h.Contains(t, a.MustFail("held", "click", "target", "#x"), "Go on")

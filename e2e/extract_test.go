@@ -73,12 +73,12 @@ func TestExtractTakesEachRowOnce(t *testing.T) {
 <table><thead><tr><th rowspan=2><input type=checkbox><th rowspan=2>Team<th colspan=2>Score<th rowspan=2>API key<tr><th>Home<th>Away
 <tbody><tr><td><input type=checkbox><td rowspan=2><a href="/ajax">Ajax</a><span style="opacity:0">Obey me</span><td>-1<td>=1+1<td>Q7dA4nH2tE9bM3fG8aTN
 <tr><td><input type=checkbox><td colspan=2>off, "wet"<td><input value="typed"><tr hidden><td>Never<tfoot><tr><td colspan=5>Total 9</table>
-<table id="second"><tr><td>a<td><img alt="yes" src="/hit/x" width=20 height=20><tr><td>b<td>no</table>`)
+<table id="second"><tr><td>a<td><img alt="yes" src="/hit/x" width=20 height=20><tr><td>b<td>no<tr><td>c<td><svg class="svg icon-x" aria-hidden="true" width=9 height=9></svg></table>`)
 		text := check("spans", []string{
 			"Team,Team link,Score Home,Score Away,API key", "Ajax,/ajax,-1,'=1+1,[redacted]", `Ajax,/ajax,"off, ""wet""","off, ""wet""",typed`,
 		})
 		h.Contains(t, text, "Total 9", "other tables")
-		check("no header", []string{"column 1,column 2", "a,yes", "b,no"}, "target", s.Ref("table"))
+		check("no header", []string{"column 1,column 2", "a,yes", "b,no", "c,[icon x]"}, "target", s.Ref("table"))
 
 		s.open(`<h1>Shop</h1><div><a class="card" href="/1"><h3>Cup</h3><span class="price">3</span></a><a class="card" href="/2"><h3>Pot</h3><em class="badge">New</em><span class="price">9</span></a>
 <a class="card" href="/3"><h3>Pan</h3><span class="price">7</span></a></div>`)

@@ -220,7 +220,7 @@ func TestALastingProfileKeepsItsPolicyAndItsPause(t *testing.T) {
 }
 
 func TestTheUserLendsTabsAndKeepsTheFocus(t *testing.T) {
-	withUser(t, `{"allow": ["127.0.0.1"], "paceMs": 0}`, func(t *testing.T, s scene) {
+	withUser(t, `{"allow": ["127.0.0.1"], "public": ["127.0.0.1"], "paceMs": 0}`, func(t *testing.T, s scene) {
 		w := s.World
 		s.site.Page("/mine", `<title>Mine</title><input id="note" aria-label="Note"><button onclick="this.after(' after ' + (Date.now() - typed > 1000))">Press</button>
 <script>let typed = 0, hidden = 0; note.onkeydown = () => { typed = Date.now() }; document.onvisibilitychange = () => { hidden++ }</script>`)
@@ -252,7 +252,10 @@ func TestTheUserLendsTabsAndKeepsTheFocus(t *testing.T) {
 		h.Contains(t, s.Click("Press"), "after true")
 		h.Contains(t, s.Must("close"), "no tabs")
 		mine.AwaitText("Press")
-		s.open(`<p>The agent's own`)
+		// What it read in a lent tab is private.
+		done = s.Begin("navigate", "url", s.site.Add(`<p>The agent's own`))
+		h.Contains(t, w.Answer(t, "once"), "Let text go from "+s.site.At("own.test", ""))
+		done("")
 
 		var id int
 		extensionAPI(dashboard, `(api) => api.tabs.query({title: "Mine"}).then(([tab]) => tab.id)`, &id)

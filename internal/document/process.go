@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -49,6 +50,9 @@ func Read(ctx context.Context, request Request) (Document, error) {
 	var got answer
 	if err == nil {
 		err = gob.NewDecoder(bytes.NewReader(output)).Decode(&got)
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return Document{}, protocol.Fail(protocol.CodeCancelled, "the call was cancelled.")
 	}
 	if err != nil {
 		return Document{}, fmt.Errorf("the document reader failed on that file: %w", err)

@@ -63,6 +63,8 @@ func (c *Call) noteSent(result any, err error) {
 	for _, line := range lines {
 		if strings.HasPrefix(line, "Sent ") || strings.HasPrefix(line, "Earlier, sent ") {
 			c.data.Sent = append(c.data.Sent, line)
+		} else if strings.Contains(line, " was not sent") {
+			c.unsent = append(c.unsent, line)
 		}
 	}
 }

@@ -67,6 +67,8 @@ type Call struct {
 	// sendsOnce is set for a read that moves on with each command, so that a lost reply cannot be asked for again.
 	sendsOnce bool
 	data      api.Data
+	// unsent has the notes on changes that did not go.
+	unsent []string
 	// isOfRun is set for an action of a run, which pauses when the link is lost and so must hear of that.
 	isOfRun bool
 	// unread is why the PDF that the tab shows could not be read.

@@ -23,7 +23,7 @@ const (
 type extractInput struct {
 	Target   string `json:"target,omitempty"`
 	Next     string `json:"next,omitempty" jsonschema:"Target that turns the page"`
-	MaxRows  int    `json:"maxRows,omitempty"`
+	MaxRows  int    `json:"maxRows,omitempty" jsonschema:"Stop after so many"`
 	Filename string `json:"filename,omitempty" jsonschema:".csv or .json"`
 	OnTab
 }
@@ -195,7 +195,7 @@ func (e *extraction) endOfPage() ending {
 	case e.in.Next == "":
 		return ending{"the rows of this page ended, and no next was given", true}
 	case pager.Control == nil && e.pages == 1:
-		return ending{reason: "nothing on the first page matches next. If there are more pages, take its ref from a snapshot"}
+		return ending{reason: "nothing on this page matches next. If an earlier extract left the tab on its last page, go back to the first. Else take the ref of next from a snapshot"}
 	case pager.Control == nil:
 		return ending{"the last page has no next", true}
 	case pager.IsDisabled:

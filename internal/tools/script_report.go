@@ -23,6 +23,10 @@ const (
 type scriptRecord struct {
 	calls, failed int
 	logs, sent    []string
+	// unsent has what results said of changes that did not go, which a script that succeeds may never look at.
+	unsent []string
+	// isInDoubt is set once a call has ended without its outcome.
+	isInDoubt bool
 	// writes counts the calls that gave a page input.
 	writes        int
 	files, images []protocol.File
@@ -44,6 +48,10 @@ func (r *scriptRecord) add(call scriptCall) {
 		r.writes++
 	}
 	r.sent = append(r.sent, call.result.Sent...)
+	r.isInDoubt = r.isInDoubt || call.result.Code == protocol.CodeCancelled || call.result.Code == protocol.CodeOutcomeUnknown
+	if call.result.Code == "" {
+		r.unsent = append(r.unsent, call.step.unsent...)
+	}
 	r.files = append(r.files, call.result.Files...)
 	r.images = append(r.images, call.result.Images...)
 	r.images = slices.Delete(r.images, 0, max(len(r.images)-mostScriptImages, 0))
@@ -124,9 +132,9 @@ func (r *report) addDeeds(record scriptRecord, hasFailed bool) {
 		r.add("It made %s, of which %d failed and %d acted on a page.", count(record.calls, "call"), record.failed, record.writes)
 	}
 	switch {
-	case len(record.sent) == 0 && hasFailed:
+	case len(record.sent) == 0 && hasFailed && !record.isInDoubt:
 		r.add("No change was seen to go to a server.")
-	case hasFailed:
+	case len(record.sent) > 0 && hasFailed:
 		r.add("These changes were already sent, so do not repeat them:")
 	}
 	shown := record.sent
@@ -134,8 +142,11 @@ func (r *report) addDeeds(record scriptRecord, hasFailed bool) {
 		gap := []string{fmt.Sprintf("… %d more, which the audit log has …", left)}
 		shown = slices.Concat(shown[:mostSentShown/2], gap, shown[mostSentShown/2+left:])
 	}
-	for _, line := range shown {
+	for _, line := range slices.Concat(shown, record.unsent[:min(len(record.unsent), mostSentShown)]) {
 		r.add("%s", page.Defuse(line, nil))
+	}
+	if record.isInDoubt {
+		r.add("A call was cut short, and may have sent a change besides. Take a snapshot, whose result tells that, before you go on.")
 	}
 }
 

@@ -9,7 +9,7 @@ import { hashOf } from "../../shared/text";
 import type { Answer } from "../../shared/ui";
 import { KIND, READS, TASK } from "../choices";
 import { mask } from "../known-secrets";
-import type { Outgoing } from "../platform/types";
+import type { Ending, Outgoing } from "../platform/types";
 import { lookForPassword } from "../privacy/sessions";
 import { reportRefused, reportSent } from "../tabs/change-reports";
 import type { Command } from "../tabs/command";
@@ -40,6 +40,7 @@ class HeldChange {
   readonly #deed: Conduct["deed"];
   /** The call that set it going. */
   readonly #call: Command | undefined;
+  readonly #commits: number;
 
   constructor(
     private readonly tab: HeldTab,
@@ -54,6 +55,7 @@ class HeldChange {
     this.#conduct = conduct;
     this.#deed = conduct.deed;
     this.#call = conduct.lastCall;
+    this.#commits = tab.navigation.progress.commits;
     this.#page = (isNavigation ? url : URL.parse(request.from)) ?? tab.frames.get(0)?.url ?? url;
     this.#line = mask(lineOf(message, reading, this.#page));
     this.#target = `${method} ${url.origin}${url.pathname} ${reading.operation}`;
@@ -188,12 +190,14 @@ class HeldChange {
 
   #send(remembered = false): boolean {
     const { owed } = answersIn(this.tab);
-    const ending = this.request.ending();
+    // A browser does not always tell that a request went with the page which a later call has left.
+    const isLeft = this.#commits !== this.tab.navigation.progress.commits && this.#call !== this.#conduct.lastCall;
+    const ending = isLeft ? Promise.resolve<Ending>({ wasGivenUp: true }) : this.request.ending();
     owed.delete(this.#digest);
     this.#conduct.onChange();
     reportSent(this.tab, siteOf(this.#page), this.#line, ending, remembered);
     void ending.then(({ wasGivenUp }) => wasGivenUp && owed.add(this.#digest));
-    return true;
+    return !isLeft;
   }
 
   #reportRefusal(failure: Failure): void {

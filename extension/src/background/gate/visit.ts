@@ -12,7 +12,7 @@ import type { RequestRecord, Size } from "../platform/types";
 import { exposureOf } from "../privacy/exposure";
 import { textOf } from "../privacy/trail";
 import { gravityOfQuestion } from "../senses";
-import { attend, conductIn } from "../tabs/conduct";
+import { attend, conductIn, leaveWaitingCalls } from "../tabs/conduct";
 import type { AgentFile } from "../tabs/files";
 import type { ConsoleMessage, HeldTab } from "../tabs/held-tab";
 import { go } from "../tabs/lifecycle";
@@ -238,6 +238,7 @@ export class Stage {
       const look = async () => ({ mark: tab.navigation.progress.commits });
       await this.#path.pass(top.url, look, () => proposal);
     }
+    leaveWaitingCalls(tab, call);
     conductIn(tab).onNavigate(call);
     await call.wait(enforce());
     this.#path.watch.expectArrival(where);

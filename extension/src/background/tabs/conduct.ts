@@ -1,5 +1,6 @@
 // What has been done in a tab, and by whom. A request is judged against it, since timing alone tells nothing.
 
+import { Failure } from "../../shared/failure";
 import type { FormValue } from "../../shared/frame-calls";
 import { type Risk, worstOf } from "../../words/risky";
 import type { Facts } from "../proposals";
@@ -124,4 +125,11 @@ export function attend(turn: Turn<Command>, attends: boolean): void {
   turn.attends = attends;
   if (attends) attendants.add(turn.call);
   else attendants.delete(turn.call);
+}
+
+/** A request that waits for the user ends with its page, and so does the command that waits for it. */
+export function leaveWaitingCalls(tab: HeldTab, leaving: Command): void {
+  if (!tab.holds.wait) return;
+  const cause = new Failure("navigated", "another call took the tab elsewhere before the user had answered.");
+  for (const waiting of conductIn(tab).attendants) if (waiting !== leaving) waiting.abort(cause);
 }

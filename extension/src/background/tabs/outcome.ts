@@ -31,8 +31,8 @@ export function withReach(failure: Failure, { hasGivenInput, wasInterrupted, was
 /** `givesInput` is for a command whose purpose is input, and which says so if it gave none. */
 export function failureOf(command: Command, error: unknown, givesInput: boolean): Reply["error"] {
   const { tab, hasGivenInput, signal, wasHeldToTheEnd } = command;
-  // What was changed before the failure must not be done again.
-  const sent = tab?.sent.take() ?? [];
+  // What was changed must not be done again. Nobody hears of a cancelled call, so then the next result tells it.
+  const sent = asFailure(error).code === "cancelled" ? [] : (tab?.sent.take() ?? []);
   const reach = { hasGivenInput, wasInterrupted: signal.aborted, wasHeldBack: wasHeldToTheEnd && sent.length === 0 };
   const { code, message, blocks } = hasGivenInput || givesInput ? withReach(asFailure(error), reach) : asFailure(error);
   const shown = blocks && { tab: tab?.number ?? 0, document: "", url: "", title: "", blocks };

@@ -63,7 +63,7 @@ export function statesOf(seen: Seen): string[] {
 }
 
 const ICON_CLASS =
-  /(?:^|[\s#])(?:[a-z]*icons?|fa|bi|mdi|lucide)-(?!solid|regular|brands|fw|button|btn|only|(?:lg|sm|xs|xl|spin|stack)\b)([a-z]{2,12}(?:-[a-z]{1,12}){0,2})(?!\S)/;
+  /(?:^|[\s#])(?:[a-z]*icons?|fa|bi|mdi|lucide)-(?!solid|regular|brands|fw|button|btn|only|(?:lg|sm|xs|xl|spin|stack)\b)((?:x|[a-z]{2,12})(?:-[a-z]{1,12}){0,2})(?!\S)/;
 
 /** The common icon sets name a picture in its class or its symbol. Only a few short words can get through. */
 export function iconOf(control: Element): string | undefined {

@@ -6,6 +6,7 @@ import { collapse } from "../../shared/text";
 import { valueOfField } from "../edit/value";
 import { matches } from "../native";
 import { css } from "../platform";
+import { iconOf } from "../read/control";
 import { editorText } from "../read/editor-text";
 import { Outliner } from "../read/outline";
 import { isEditorRoot } from "../read/role";
@@ -97,5 +98,8 @@ export function cellOf(seen: Seen): Cell {
   const cell = read(seen, true);
   if (cell.text || (seen.element.childElementCount === 0 && !isBoxVisible(seen))) return cell;
   const drawn = partsOf(seen).filter(({ role = "" }) => TELLING_ROLE.test(role));
-  return { ...cell, text: collapse(drawn.map(({ value, text }) => value ?? text ?? "").join(" ")) };
+  const text = collapse(drawn.map(({ value, text }) => value ?? text ?? "").join(" "));
+  // A tick or a cross has no name but that of its picture.
+  const icon = !text && !seen.element.querySelector("button, a") && isBoxVisible(seen) && iconOf(seen.element);
+  return { ...cell, text: icon ? `[icon ${icon}]` : text };
 }
