@@ -135,7 +135,7 @@ func TestAHandOverOutlastsItsCallAndBlocksNothing(t *testing.T) {
 }
 
 func TestWhatIsShownIsWhatIsSent(t *testing.T) {
-	withUser(t, `{"allow": ["127.0.0.1"], "read": ["read.test"], "paceMs": 0}`, func(t *testing.T, s scene) {
+	withUser(t, `{"allow": ["127.0.0.1"], "read": ["read.test"], "public": ["127.0.0.1"], "paceMs": 0}`, func(t *testing.T, s scene) {
 		w := s.World
 		fields := `<input type="hidden" name="bcc" value="eve@example.test"><details><input aria-label="Note" name="note" value="folded"></details>
 <input aria-label="Phone" name="phone"><label><input type="checkbox" name="public" checked style="display:none">Make it public</label>
