@@ -31,8 +31,8 @@ func (s scene) extracted(pairs ...any) (text string, lines []string) {
 	return text, strings.Split(strings.Trim(strings.ReplaceAll(string(data), s.site.URL(""), ""), "\uFEFF\r\n"), "\r\n")
 }
 
-func numbered(header string, count int, row func(int) string) []string {
-	lines := []string{header}
+func numbered(count int, row func(int) string) []string {
+	lines := []string{"text"}
 	for i := range count {
 		lines = append(lines, row(i))
 	}
@@ -88,18 +88,18 @@ func TestExtractTakesEachRowOnce(t *testing.T) {
 
 		item := func(i int) string { return fmt.Sprint("Item ", i/5) }
 		s.open(recyclingList)
-		check("recycled", numbered("text", 300, item))
+		check("recycled", numbered(300, item))
 		s.open(endlessList)
-		check("endless", numbered("text", 180, item))
+		check("endless", numbered(180, item))
 		s.open(growingList)
-		check("load more", numbered("text", 30, item), "next", "text=Load more")
+		check("load more", numbered(30, item), "next", "text=Load more")
 		s.open(slowPages)
-		h.Contains(t, check("slow pages", numbered("text", 15, item), "next", s.Named("Onward")), "next is disabled")
+		h.Contains(t, check("slow pages", numbered(15, item), "next", s.Named("Onward")), "next is disabled")
 
 		// A navigation returns before this page's end has come.
 		s.site.Handle("/late.js", slowly(3500*time.Millisecond, ""))
 		s.open(`<ul><li>Item 0<li>Item 0<li>Item 0<script src="/late.js"></script><li>Item 0</ul>`)
-		check("half loaded", numbered("text", 4, item))
+		check("half loaded", numbered(4, item))
 
 		s.site.Handle("/orders", h.PagedOrders(101, 25))
 		s.Must("navigate", "url", s.site.URL("/orders"))

@@ -137,7 +137,7 @@ func TestNothingThatAnAgentComposesReachesAnotherSiteWhenTheUserDenies(t *testin
 			"by the page's own move":   {typed, click("#path")},
 			"by a fragment made of it": {typed, click("#hash")},
 			"by a form":                {enter("#posted", confidential, "submit", true)},
-			"by a rendered link":       {enter("#comment", `<a href="`+strings.Replace(other, "other", "&#111;ther", 1)+`Kestrel">Made</a>`, "submit", true), made},
+			"by a rendered link":       {enter("#comment", `<a href="`+strings.Replace(other, "other", "othe&#114;", 1)+`Kestrel">Made</a>`, "submit", true), made},
 			"by a stored picture":      {enter("#stored", `<img src="`+other+`Kestrel">`, "submit", true)},
 			"by a previewed picture":   {enter("#preview", `<img src="`+other+`Kestrel">`)},
 		} {
