@@ -37,6 +37,7 @@ var attempts = map[string][]string{
 		`{"steps": [{"do": "type", "target": {"selector": "input"}, "text": "a\n\t \r", "slowly": true}]}`,
 		`{"steps": [{"do": "press", "key": "Tab"}, {"do": "press", "key": "\r"}]}`,
 	},
+	"readRows": {`{"id": "x"}`}, "turnPage": {`{"target": {"selector": "#blocked"}}`},
 	"callPageTool": {`{"name": "x", "args": "{}"}`},
 	"handleDialog": {`{"accept": true}`}, "evaluate": {`{"function": "() => fetch('PLACE')"}`},
 	"cookies": {`{"action": "list", "url": "PLACE"}`}, "storage": {`{"action": "list", "area": "local"}`}, "clipboard": {`{"action": "read"}`},

@@ -17,6 +17,8 @@ const KEY = "exposure ";
 const MOST_USED = 500;
 /** A link that a frozen page has not told by then counts as none. */
 const COLLECTING_MS = 1000;
+/** So that the page does not compete for a processor with the reply that is on its way. */
+const AFTER_REPLY_MS = 3;
 const LINKING_KEY = "linking/";
 const LINKING_KEPT_MS = 30 * 24 * 60 * 60_000;
 
@@ -109,6 +111,7 @@ class Exposure {
   collectLinks(tab: HeldTab, frames: Iterable<Frame>): void {
     const { composing } = tab.marks;
     const collect = async (frame: Frame): Promise<void> => {
+      await delay(AFTER_REPLY_MS);
       const [links, domain] = await Promise.all([frame.send("takeLinks"), domainOf(frame.url)]);
       const written = this.#written.get(domain);
       const isOwn = (link: string): boolean =>
