@@ -19,6 +19,8 @@ const MOST_USED = 500;
 const COLLECTING_MS = 1000;
 /** So that the page does not compete for a processor with the reply that is on its way. */
 const AFTER_REPLY_MS = 3;
+/** Storing at once would add a millisecond or two to the call. */
+const KEPT_WITHIN_MS = 300;
 const LINKING_KEY = "linking/";
 const LINKING_KEPT_MS = 30 * 24 * 60 * 60_000;
 
@@ -46,6 +48,7 @@ class Exposure {
   readonly #written = new Map<string, Written>();
   readonly #key: string;
   #used: string[] = [];
+  #keeping?: ReturnType<typeof setTimeout>;
   #collecting: Promise<unknown> = Promise.resolve();
 
   constructor(agent: Agent) {
@@ -75,6 +78,8 @@ class Exposure {
     this.#written.clear();
     this.excerpts = new Excerpts();
     linking = linking.filter(({ agent }) => agent !== this.#key);
+    clearTimeout(this.#keeping);
+    this.#keeping = undefined;
     void chrome.storage.session.remove(this.#key);
     writingChanged.fire();
   }
@@ -152,7 +157,12 @@ class Exposure {
   }
 
   #keep(): void {
-    void chrome.storage.session.set({ [this.#key]: { written: [...this.#written], used: this.#used } satisfies Kept });
+    const store = (): void => {
+      this.#keeping = undefined;
+      const kept: Kept = { written: [...this.#written], used: this.#used };
+      void chrome.storage.session.set({ [this.#key]: kept });
+    };
+    this.#keeping ??= setTimeout(store, KEPT_WITHIN_MS);
   }
 }
 
