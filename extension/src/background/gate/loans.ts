@@ -25,7 +25,7 @@ import { ask } from "./questions";
  * A loan is also the user's word on the tab's site, unless a list says otherwise, and only while it lasts.
  * `shown` is the tab as the user saw it.
  */
-export async function lend(shown: TabSummary, agent: Agent): Promise<HeldTab> {
+async function lend(shown: TabSummary, agent: Agent): Promise<HeldTab> {
   const browserTab = await chrome.tabs.get(shown.id);
   const url = URL.parse(browserTab.url ?? "");
   if (heldTab(shown.id)) throw new Failure("busy", "An agent holds that tab already.");
@@ -41,14 +41,15 @@ export async function lend(shown: TabSummary, agent: Agent): Promise<HeldTab> {
   void grant({ holder: agent.key, scope, site, what: "Use a tab that you lent" });
   markTab(tab);
   record({ kind: "policy", agent: "user", site, detail: `lent a tab to ${agent.name}`, outcome: "ok" });
-  await attach(tab);
   return tab;
 }
 
 /** The agent may be at work in a tab of its own, so it is only told. */
 export async function lendUnasked(shown: TabSummary, agent: Agent): Promise<void> {
-  const { number } = await lend(shown, agent);
+  const tab = await lend(shown, agent);
+  const { number } = tab;
   agent.news.set(number, `The user lent you a tab. It is tab ${number}: select it with browser_tabs to use it.`);
+  await attach(tab);
 }
 
 export async function borrowTab(call: Call, reason: string): Promise<HeldTab> {
@@ -57,6 +58,7 @@ export async function borrowTab(call: Call, reason: string): Promise<HeldTab> {
   const tab = await lend(answer.tab, call.agent);
   makeCurrent(call.agent, tab);
   tab.note(`The user lent you this tab. It is tab ${tab.number}.`);
+  await attach(tab);
   return tab;
 }
 
